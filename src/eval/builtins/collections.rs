@@ -1,0 +1,140 @@
+//! Functions on any collection.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use crate::error::{Cause, Fallible, Fault};
+use crate::eval::arithmetic::fitting;
+use crate::eval::convert::needs_constant;
+use crate::eval::expression::checked;
+use crate::eval::{Array, Evaluator, Keys, Phase, Value, Values, within_limit};
+use crate::model::Term;
+
+pub fn len(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
+    match &arguments[0] {
+        Value::Walk(walk, _) => this.walk_length(*walk, 0).map(Value::Number),
+        Value::Steps(walk, _) => this.walk_length(*walk, -1).map(Value::Number),
+        other => Ok(Value::Int(fitting(this.length(other)?.try_into().ok())?)),
+    }
+}
+
+pub fn keys(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
+    Ok(match &arguments[0] {
+        Value::Array(array) if let Some(keys) = &array.keys => Value::Array(keys.as_list().clone()),
+        other => Value::Range(1, fitting(this.length(other)?.try_into().ok())?),
+    })
+}
+
+/// `first` or `last`.
+pub fn end(this: &mut Evaluator, collection: &Value, last: bool) -> Fallible<Value> {
+    match collection {
+        Value::Walk(walk, network) => {
+            let walk = &this.model.terms.walks[*walk];
+            this.walk_vertex(if last { walk.last } else { walk.first }, network)
+        }
+        Value::Range(low, high) if low <= high => Ok(Value::Int(if last { *high } else { *low })),
+        _ => {
+            let array = this.array(collection)?;
+            let end = if last { array.values.last() } else { array.values.first() };
+            end.cloned().ok_or_else(|| Fault::caused(Cause::Undefined, "this collection is empty"))
+        }
+    }
+}
+
+pub fn reverse(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
+    if let Some(text) = arguments[0].as_text() {
+        return Ok(Value::text(&text.chars().rev().collect::<String>()));
+    }
+    let reversed = this.array(&arguments[0])?.values.iter().rev().cloned().collect::<Values>();
+    Ok(if arguments[0].is_tuple() { Value::tuple(reversed) } else { Value::list(reversed) })
+}
+
+pub fn zip(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
+    let (left, right) = (this.array(&arguments[0])?, this.array(&arguments[1])?);
+    checked(Value::list(
+        left.values.iter().zip(&right.values).map(|(a, b)| Value::pair(a.clone(), b.clone())),
+    ))
+}
+
+pub fn get(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
+    let (collection, key, default) =
+        (this.defined(&arguments[0])?, this.defined(&arguments[1])?, &arguments[2]);
+    if let Value::Array(array) = collection
+        && key.plain().is_some()
+        && array.keys.as_ref().is_some_and(|keys| keys.plain == key.plain())
+    {
+        return Ok(array.get(key).unwrap_or(default).clone());
+    }
+    match this.apart(|this| this.index(collection, key)) {
+        Ok((Term::TRUE, Some(found))) => Ok(found),
+        Ok((present, found)) => {
+            this.select(present, &[default.clone(), found.unwrap_or_else(|| default.clone())])
+        }
+        Err(fault) if matches!(fault.0.cause, Cause::Undefined) => Ok(default.clone()),
+        Err(fault) => Err(fault),
+    }
+}
+
+pub fn set(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
+    let array = this.constants(&arguments[0], "the elements of `set`")?;
+    let mut values = this.without_equals(&array)?.values.clone();
+    this.sort(&mut values)?;
+    Ok(Value::list(values))
+}
+
+pub fn pairs(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
+    let length = this.length(&arguments[0])?;
+    let mut pairs = Values::with_capacity(within_limit(length.saturating_mul(length.saturating_sub(1)) / 2)?);
+    let items = this.array(&arguments[0])?;
+    for (at, a) in items.values.iter().enumerate() {
+        this.keep_going()?;
+        pairs.extend(items.values[at + 1..].iter().map(|b| Value::pair(a.clone(), b.clone())));
+    }
+    checked(Value::Array(Array::new(None, pairs)))
+}
+
+pub fn steps(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
+    if let Value::Walk(walk, network) = &arguments[0] {
+        return Ok(Value::Steps(*walk, network.clone()));
+    }
+    let items = this.array(&arguments[0])?;
+    checked(Value::list(items.values.windows(2).map(|step| Value::pair(step[0].clone(), step[1].clone()))))
+}
+
+pub fn chosen(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
+    let array = this.array(&arguments[0])?;
+    if !array.constant && this.phase != Phase::Showing {
+        return Err(needs_constant("the result of `chosen`")
+            .help("it is for `show`; in a constraint, filter with `if`"));
+    }
+    let truths = this.conditions(&arguments[0])?;
+    Ok(Value::list((0..truths.len()).filter(|&at| truths[at] == Term::TRUE).map(|at| array.key(at))))
+}
+
+pub fn filled(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
+    let array = this.array(&arguments[0])?;
+    let mut keys = Values::with_capacity(array.values.len());
+    for (at, value) in array.values.iter().enumerate() {
+        match value {
+            Value::Blank => {}
+            Value::Undefined if this.phase == Phase::Showing => {}
+            Value::Choice(_, options) if options.plain.is_none() => {
+                return Err(needs_constant("the result of `filled`"));
+            }
+            Value::Guarded(..) | Value::Undefined => return Err(needs_constant("the result of `filled`")),
+            _ => keys.push(array.key(at)),
+        }
+    }
+    Ok(Value::Array(Array::new(None, keys)))
+}
+
+pub fn groups(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
+    let array = this.constants(&arguments[0], "the values that `groups` sorts by")?;
+    let mut groups = IndexMap::<Value, Values, FxBuildHasher>::default();
+    for (key, value) in array.entries().filter(|(_, value)| **value != Value::Blank) {
+        groups.entry(value.clone()).or_default().push(key);
+    }
+    let (keys, members): (Vec<_>, Vec<_>) = groups.into_iter().unzip();
+    let members = members.into_iter().map(|members| Value::Array(Array::new(None, members)));
+    Ok(Value::Array(Array::new(Some(Keys::new(keys)), members.collect())))
+}

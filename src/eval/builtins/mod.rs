@@ -1,0 +1,162 @@
+//! The built-in functions: one table, and a file for each group.
+
+mod collections;
+mod constraints;
+mod graphs;
+mod grids;
+mod numbers;
+mod pattern;
+mod text;
+mod walks;
+
+use std::ops::RangeInclusive;
+
+use smallvec::SmallVec;
+
+use super::{Evaluator, Phase, Value};
+use crate::error::Fallible;
+use crate::model::{Op, Term};
+use crate::syntax::{Expr, ExprKind, Signature};
+
+type Run = fn(&mut Evaluator, &[Value]) -> Fallible<Value>;
+
+struct Builtin {
+    name: &'static str,
+    arity: RangeInclusive<usize>,
+    traits: u8,
+    run: Run,
+}
+
+/// Gives a Boolean, and so is false where an argument is undefined.
+const BOOLEAN: u8 = 1;
+/// Its comprehension's filters may depend on variables. They come as a second argument.
+const FILTERED: u8 = 2;
+/// Looks only at the keys of a grid that is its first argument.
+const KEYS_ONLY: u8 = 4;
+/// Takes shapes and places, which may not depend on variables.
+const SHAPES: u8 = 8;
+/// Its arguments are handed over as they are, defined or not.
+const LAZY: u8 = 16;
+
+const fn builtin(name: &'static str, arity: RangeInclusive<usize>, traits: u8, run: Run) -> Builtin {
+    Builtin { name, arity, traits, run }
+}
+
+const ANY: RangeInclusive<usize> = 1..=usize::MAX;
+
+static BUILTINS: &[Builtin] = &[
+    builtin("abs", 1..=1, 0, numbers::abs),
+    builtin("pow", 2..=2, 0, |this, arguments| this.binary(Op::Power, &arguments[0], &arguments[1])),
+    builtin("sum", 1..=1, FILTERED, numbers::sum),
+    builtin("product", 1..=1, 0, numbers::product),
+    builtin("min", ANY, 0, |this, arguments| numbers::extreme(this, Op::Min, arguments)),
+    builtin("max", ANY, 0, |this, arguments| numbers::extreme(this, Op::Max, arguments)),
+    builtin("count", 1..=1, FILTERED, numbers::count),
+    builtin("all", 1..=1, BOOLEAN | FILTERED, numbers::all),
+    builtin("any", 1..=1, BOOLEAN | FILTERED, numbers::any),
+    builtin("chosen", 1..=1, 0, collections::chosen),
+    builtin("len", 1..=1, KEYS_ONLY, collections::len),
+    builtin("keys", 1..=1, KEYS_ONLY, collections::keys),
+    builtin("first", 1..=1, 0, |this, arguments| collections::end(this, &arguments[0], false)),
+    builtin("last", 1..=1, 0, |this, arguments| collections::end(this, &arguments[0], true)),
+    builtin("reverse", 1..=1, 0, collections::reverse),
+    builtin("zip", 2..=2, 0, collections::zip),
+    builtin("get", 3..=3, LAZY, collections::get),
+    builtin("set", 1..=1, SHAPES, collections::set),
+    builtin("pairs", 1..=1, 0, collections::pairs),
+    builtin("steps", 1..=1, 0, collections::steps),
+    builtin("filled", 1..=1, SHAPES, collections::filled),
+    builtin("groups", 1..=1, SHAPES, collections::groups),
+    builtin("int", 1..=1, 0, text::int),
+    builtin("text", 1..=1, 0, text::text),
+    builtin("upper", 1..=1, 0, text::upper),
+    builtin("split", 2..=2, 0, text::split),
+    builtin("join", 2..=2, 0, text::join),
+    builtin("cells", 1..=2, KEYS_ONLY | SHAPES, grids::cells),
+    builtin("height", 1..=1, KEYS_ONLY | SHAPES, grids::height),
+    builtin("width", 1..=1, KEYS_ONLY | SHAPES, grids::width),
+    builtin("rows", 1..=1, SHAPES, |this, arguments| grids::lines(this, &arguments[0], 0)),
+    builtin("columns", 1..=1, SHAPES, |this, arguments| grids::lines(this, &arguments[0], 1)),
+    builtin("blocks", 3..=3, SHAPES, |this, arguments| grids::rectangles(this, arguments, false)),
+    builtin("windows", 3..=3, SHAPES, |this, arguments| grids::rectangles(this, arguments, true)),
+    builtin("neighbors", 2..=2, KEYS_ONLY | SHAPES, |this, arguments| grids::around(this, arguments, false)),
+    builtin("surrounding", 2..=2, KEYS_ONLY | SHAPES, |this, arguments| grids::around(this, arguments, true)),
+    builtin("ray", 3..=3, KEYS_ONLY | SHAPES, grids::ray),
+    builtin("links", 1..=1, KEYS_ONLY | SHAPES, grids::links),
+    builtin("both_ways", 1..=1, SHAPES, grids::both_ways),
+    builtin("sides", 1..=1, SHAPES, grids::sides),
+    builtin("distinct", 1..=1, BOOLEAN | FILTERED, constraints::distinct),
+    builtin("has_runs", 2..=2, BOOLEAN, constraints::has_runs),
+    builtin("matches", 2..=2, BOOLEAN, pattern::matches),
+    builtin("no_overlap", 2..=2, BOOLEAN, constraints::no_overlap),
+    builtin("cumulative", 4..=4, BOOLEAN, constraints::cumulative),
+    builtin("connected", 1..=2, BOOLEAN | SHAPES, graphs::connected),
+    builtin("loop", 1..=1, BOOLEAN | SHAPES, graphs::single_loop),
+    builtin("tour", 1..=1, SHAPES, graphs::tour),
+    builtin("region_sums", 2..=2, SHAPES, graphs::region_sums),
+    builtin("region_sizes", 2..=2, KEYS_ONLY | SHAPES, graphs::region_sizes),
+    builtin("walks", 2..=2, SHAPES, walks::walks),
+];
+
+pub fn signatures() -> Vec<Signature> {
+    let signature = |builtin: &Builtin| Signature {
+        name: builtin.name,
+        arity: builtin.arity.clone(),
+        keys_only: builtin.traits & KEYS_ONLY != 0,
+    };
+    BUILTINS.iter().map(signature).collect()
+}
+
+impl Evaluator<'_> {
+    pub(super) fn call_builtin(&mut self, index: usize, arguments: &[Expr]) -> Fallible<Value> {
+        let builtin = &BUILTINS[index];
+        let mut values = SmallVec::<[Value; 4]>::new();
+        match arguments {
+            [Expr { kind: ExprKind::Comprehension(comprehension), .. }] if builtin.traits & FILTERED != 0 => {
+                let (items, presence) = self.comprehend(comprehension, true)?;
+                values.push(items);
+                if !presence.is_empty() {
+                    values.push(Value::list(presence.into_iter().map(Value::Condition)));
+                }
+            }
+            _ => {
+                for argument in arguments {
+                    values.push(self.eval(argument)?);
+                }
+            }
+        }
+        let result = self.strictly(builtin.traits & BOOLEAN != 0, |this| this.apply(builtin, &values))?;
+        // Built-ins make terms of constants too, and this turns those back.
+        let known = |term| {
+            self.model
+                .terms
+                .value(term)
+                .filter(|_| self.phase == Phase::Showing || values.iter().all(Value::is_constant))
+        };
+        Ok(match result {
+            Value::Number(term) => known(term).map_or(result, Value::Int),
+            Value::Condition(term) => known(term).map_or(result, |_| Value::Bool(term == Term::TRUE)),
+            _ => result,
+        })
+    }
+
+    fn apply(&mut self, builtin: &Builtin, arguments: &[Value]) -> Fallible<Value> {
+        let is_indirect =
+            |value: &Value| matches!(value, Value::Guarded(..) | Value::Undefined | Value::Choice(..));
+        let Some(at) = arguments.iter().position(is_indirect).filter(|_| builtin.traits & LAZY == 0) else {
+            return (builtin.run)(self, arguments);
+        };
+        if builtin.traits & SHAPES != 0 && arguments[at] != Value::Undefined {
+            return Err(super::convert::needs_constant(&format!("this argument of `{}`", builtin.name)));
+        }
+        let mut again = |this: &mut Self, argument: &Value| {
+            let mut arguments = arguments.to_vec();
+            arguments[at] = argument.clone();
+            this.apply(builtin, &arguments)
+        };
+        match self.defined(&arguments[at])? {
+            Value::Choice(position, options) => self.lift(*position, options, &mut again),
+            inner => again(self, inner),
+        }
+    }
+}

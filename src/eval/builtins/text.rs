@@ -1,0 +1,101 @@
+//! Functions on text. Text that depends on variables is a choice, or a list of characters.
+
+use crate::error::{Fallible, Fault};
+use crate::eval::convert::needs_constant;
+use crate::eval::{Evaluator, Keys, Phase, Value, within_limit};
+use crate::syntax::Operator;
+
+/// The widest number that `text` will spell out for each of its values.
+const MOST_SPELLINGS: u64 = 100_000;
+
+/// A text, or a constant list of characters.
+fn string(this: &mut Evaluator, value: &Value) -> Fallible<String> {
+    if !value.is_constant() && !value.is_numeric() {
+        return Err(needs_constant("this text"));
+    }
+    let text = if value.is_array() { this.canonical(value)? } else { value.clone() };
+    text.as_text().ok_or_else(|| this.expected("a text", value))
+}
+
+pub fn int(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
+    Ok(match &arguments[0] {
+        Value::Bool(truth) => Value::Int((*truth).into()),
+        Value::Condition(term) => Value::Number(*term),
+        same @ (Value::Int(_) | Value::Number(_) | Value::Blank) => same.clone(),
+        text => string(this, text)?
+            .trim()
+            .parse()
+            .ok()
+            .filter(|&value| value != i64::MIN)
+            .map_or(Value::Blank, Value::Int),
+    })
+}
+
+pub fn text(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
+    match &arguments[0] {
+        same if same.is_text() => Ok(same.clone()),
+        constant if constant.is_constant() && !constant.is_array() => Ok(Value::text(&constant.to_string())),
+        _ if this.phase == Phase::Planning => Err(needs_constant("this text")),
+        Value::Condition(term) => {
+            Ok(Value::Choice(*term, Keys::new(vec![Value::text("false"), Value::text("true")])))
+        }
+        Value::Number(term) => {
+            let (low, high) = this.model.terms.bounds(*term);
+            if high.abs_diff(low) >= MOST_SPELLINGS {
+                return Err(needs_constant(&format!(
+                    "the text of a number with over {MOST_SPELLINGS} values"
+                )));
+            }
+            this.select_from(
+                *term,
+                low,
+                &(low..=high).map(|value| Value::text(&value.to_string())).collect::<Vec<_>>(),
+            )
+        }
+        other => Err(this.expected("a number", other)),
+    }
+}
+
+pub fn upper(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
+    match this.defined(&arguments[0])? {
+        Value::Char(letter) if letter.is_ascii() => Ok(Value::Char(letter.to_ascii_uppercase())),
+        Value::Choice(position, options) => {
+            this.lift(*position, options, &mut |this, option| upper(this, std::slice::from_ref(option)))
+        }
+        Value::Array(array) => {
+            let values = array.values.iter().map(|value| upper(this, std::slice::from_ref(value)));
+            Ok(Value::like(array, values.collect::<Fallible<_>>()?))
+        }
+        text => Ok(Value::text(&string(this, text)?.to_uppercase())),
+    }
+}
+
+pub fn split(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
+    let (text, separator) = (string(this, &arguments[0])?, string(this, &arguments[1])?);
+    if separator.is_empty() {
+        return Err(
+            Fault::new("the separator is empty").help("a text already serves as the list of its characters")
+        );
+    }
+    Ok(Value::list(text.split(&separator).map(Value::text)))
+}
+
+pub fn join(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
+    let (pieces, separator) = (this.array(&arguments[0])?, string(this, &arguments[1])?);
+    if pieces.constant {
+        within_limit((pieces.values.len() as u64).saturating_mul(separator.len() as u64))?;
+        let pieces = pieces.values.iter().map(|piece| string(this, piece)).collect::<Fallible<Vec<_>>>()?;
+        return Ok(Value::text(&pieces.join(&separator)));
+    }
+    if this.phase == Phase::Planning {
+        return Err(needs_constant("this text"));
+    }
+    let mut joined = Value::list([]);
+    for (at, piece) in pieces.values.iter().enumerate() {
+        joined =
+            this.operate(Operator::Concatenate, &joined, &Value::text(if at > 0 { &separator } else { "" }))?;
+        let piece = this.sequence(piece).map_or_else(|_| piece.clone(), Value::Array);
+        joined = this.operate(Operator::Concatenate, &joined, &piece)?;
+    }
+    Ok(joined)
+}

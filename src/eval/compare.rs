@@ -1,0 +1,272 @@
+//! Equality and order.
+
+use smallvec::SmallVec;
+
+use super::{Array, Evaluator, Keys, Value};
+use crate::error::{Fallible, Fault};
+use crate::model::Term;
+use crate::syntax::Comparison;
+
+impl Evaluator<'_> {
+    #[inline]
+    pub(super) fn compare(&mut self, comparison: Comparison, left: &Value, right: &Value) -> Fallible<Value> {
+        let order = match (left, right, comparison) {
+            (_, _, Comparison::In | Comparison::NotIn) => None,
+            (Value::Int(a), Value::Int(b), _) => Some(a.cmp(b)),
+            (Value::Char(a), Value::Char(b), _) => Some(a.cmp(b)),
+            (Value::Pair(a, b), Value::Pair(c, d), _) => Some((a, b).cmp(&(c, d))),
+            (Value::Number(term), Value::Int(value), Comparison::Equal) => {
+                return Ok(Value::Condition(self.model.terms.equals(*term, *value)));
+            }
+            _ => None,
+        };
+        let Some(order) = order else {
+            return self.strictly(true, |this| this.compare_any(comparison, left, right));
+        };
+        Ok(Value::Bool(match comparison {
+            Comparison::Less => order.is_lt(),
+            Comparison::AtMost => order.is_le(),
+            Comparison::Greater => order.is_gt(),
+            Comparison::AtLeast => order.is_ge(),
+            _ => order.is_eq() == (comparison == Comparison::Equal),
+        }))
+    }
+
+    fn compare_any(&mut self, comparison: Comparison, left: &Value, right: &Value) -> Fallible<Value> {
+        let (term, negated) = match comparison {
+            Comparison::Equal => (self.equal(left, right)?, false),
+            Comparison::Unequal => (self.equal(left, right)?, true),
+            Comparison::Less => (self.less(left, right)?, false),
+            Comparison::AtLeast => (self.less(left, right)?, true),
+            Comparison::Greater => (self.less(right, left)?, false),
+            Comparison::AtMost => (self.less(right, left)?, true),
+            Comparison::In => (self.contains(right, left)?, false),
+            Comparison::NotIn => (self.contains(right, left)?, true),
+        };
+        let term = if negated { self.model.terms.not(term) } else { term };
+        Ok(if left.is_constant() && right.is_constant() {
+            Value::Bool(term == Term::TRUE)
+        } else {
+            Value::Condition(term)
+        })
+    }
+
+    pub(super) fn equal(&mut self, left: &Value, right: &Value) -> Fallible<Term> {
+        let (left, right) = (self.defined(left)?, self.defined(right)?);
+        if left.plain().is_some() && left.plain() == right.plain() {
+            return Ok((left == right).into());
+        }
+        match (left, right) {
+            _ if left.is_numeric() && right.is_numeric() => {
+                let (a, b) = (self.number(left)?, self.number(right)?);
+                Ok(self.model.terms.equal(a, b))
+            }
+            (Value::Choice(position, options), other) | (other, Value::Choice(position, options))
+                if options.plain.is_some() && options.plain == other.plain() =>
+            {
+                Ok(options
+                    .position(other)
+                    .map_or(Term::FALSE, |at| self.model.terms.equals(*position, at as i64)))
+            }
+            (Value::Choice(..), _) | (_, Value::Choice(..)) => self.compare_choice(left, right, false),
+            (Value::Blank, _) | (_, Value::Blank) => Ok((left == right).into()),
+            (Value::Range(..), Value::Range(..)) => Ok((left.as_intervals() == right.as_intervals()).into()),
+            (Value::Walk(walk, network), list) | (list, Value::Walk(walk, network)) if list.is_array() => {
+                self.walk_equals(*walk, network, list)
+            }
+            _ => {
+                let (left, right) = self.comparable_sequences(left, right)?;
+                if left.values.len() != right.values.len() {
+                    return Ok(Term::FALSE);
+                }
+                let (mut all, in_step) = (SmallVec::<[Term; 8]>::new(), left.same_keys(&right));
+                for (at, a) in left.values.iter().enumerate() {
+                    let b = if in_step { Some(&right.values[at]) } else { right.get(&left.key(at)) };
+                    all.push(b.map_or(Ok(Term::FALSE), |b| self.equal(a, b))?);
+                }
+                Ok(self.model.terms.and(&all))
+            }
+        }
+    }
+
+    pub(super) fn less(&mut self, left: &Value, right: &Value) -> Fallible<Term> {
+        let (left, right) = (self.defined(left)?, self.defined(right)?);
+        if left.plain().is_some() && left.plain() == right.plain() {
+            return Ok(left.plain_order(right).is_lt().into());
+        }
+        if left.is_numeric() && right.is_numeric() {
+            let (a, b) = (self.number(left)?, self.number(right)?);
+            return Ok(self.model.terms.less(a, b));
+        }
+        if matches!((left, right), (Value::Choice(..), _) | (_, Value::Choice(..))) {
+            return self.compare_choice(left, right, true);
+        }
+        let (left, right) = self.comparable_sequences(left, right)?;
+        if left.keys.is_some() || right.keys.is_some() {
+            return Err(
+                Fault::new("arrays with keys have no order").help("make lists of them: `[v for v in a]`")
+            );
+        }
+        let mut steps = Vec::new();
+        for (a, b) in left.values.iter().zip(&right.values) {
+            steps.push((self.less(a, b)?, self.less(b, a)?));
+        }
+        let terms = &mut self.model.terms;
+        Ok(steps.into_iter().rfold(
+            (left.values.len() < right.values.len()).into(),
+            |rest, (less, greater)| {
+                let at_most = terms.not(greater);
+                let decided = terms.or(&[less, rest]);
+                terms.and(&[at_most, decided])
+            },
+        ))
+    }
+
+    fn comparable_sequences(
+        &mut self,
+        left: &Value,
+        right: &Value,
+    ) -> Fallible<(std::rc::Rc<Array>, std::rc::Rc<Array>)> {
+        let is_list = |value: &Value| value.is_array() || value.is_text();
+        if left.is_tuple() && right.is_tuple() || is_list(left) && is_list(right) {
+            return Ok((self.sequence(left)?, self.sequence(right)?));
+        }
+        if let Some(walk) =
+            [left, right].into_iter().find(|value| matches!(value, Value::Walk(..) | Value::Steps(..)))
+        {
+            return Err(self.expected("a value to compare", walk));
+        }
+        let fault =
+            Fault::new(format!("cannot compare {} with {}", self.describe(left), self.describe(right)));
+        Err(match (left, right) {
+            (Value::Blank, _) | (_, Value::Blank) => fault.help("test `!= blank` first"),
+            _ if left.is_text() != right.is_text() && (left.is_numeric() || right.is_numeric()) => {
+                fault.help("`int(t)` makes a number of a text")
+            }
+            _ => fault,
+        })
+    }
+
+    /// `left < right` if `ordering`, or else `left == right`, where one of them is a choice.
+    fn compare_choice(&mut self, left: &Value, right: &Value, ordering: bool) -> Fallible<Term> {
+        if let Some(codes) = self.ranks(&[left.clone(), right.clone()]) {
+            let terms = &mut self.model.terms;
+            return Ok(if ordering {
+                terms.less(codes[0], codes[1])
+            } else {
+                terms.equal(codes[0], codes[1])
+            });
+        }
+        let flipped = !matches!(left, Value::Choice(..));
+        let (choice, other) = if flipped { (right, left) } else { (left, right) };
+        let mut compare = |this: &mut Self, option: &Value| {
+            let (left, right) = if flipped { (other, option) } else { (option, other) };
+            if ordering { this.less(left, right) } else { this.equal(left, right) }.map(Value::Condition)
+        };
+        let Value::Choice(position, options) = choice else { unreachable!("the caller saw a choice") };
+        // Against variables, element by element is far smaller than option by option.
+        let elementwise = matches!(other, Value::Tuple(_) | Value::Array(_)) && !other.is_constant();
+        let result = match if elementwise { self.merge(*position, &options.values)? } else { None } {
+            Some(merged) => compare(self, &merged)?,
+            None => self.lift(*position, options, &mut compare)?,
+        };
+        self.condition(&result)
+    }
+
+    /// Integers in the same order as the values, if all are constants and choices of one plain kind.
+    pub(super) fn ranks(&mut self, values: &[Value]) -> Option<Vec<Term>> {
+        let kind =
+            |value: &Value| if let Value::Choice(_, options) = value { options.plain } else { value.plain() };
+        let shared = kind(values.first()?)?;
+        let (mut all, mut last_options) = (Vec::new(), None);
+        for value in values {
+            match value {
+                _ if kind(value) != Some(shared) => return None,
+                Value::Choice(_, options) if last_options == Some(options) => {}
+                Value::Choice(_, options) => all.extend_from_slice(&last_options.insert(options).values),
+                constant => all.push(constant.clone()),
+            }
+        }
+        all.sort_unstable_by(Value::plain_order);
+        let sorted = Keys::new(all);
+        let rank = |value: &Value| sorted.position(value).map_or(0, |rank| rank as i64);
+        let mut table: Option<(&std::rc::Rc<Keys>, Vec<i64>)> = None;
+        let mut codes = Vec::with_capacity(values.len());
+        for value in values {
+            codes.push(match value {
+                Value::Choice(position, options) => {
+                    table.take_if(|(known, _)| *known != options);
+                    let (_, ranks) =
+                        table.get_or_insert_with(|| (options, options.values.iter().map(rank).collect()));
+                    self.model.terms.lookup(*position, ranks)
+                }
+                constant => self.model.terms.constant(rank(constant)),
+            });
+        }
+        Some(codes)
+    }
+
+    /// Integers that are equal exactly when the values are, where that is cheap to arrange.
+    pub(super) fn codes(&mut self, values: &[Value]) -> Fallible<Option<Vec<Term>>> {
+        let values = values.iter().map(|value| self.defined(value).cloned()).collect::<Fallible<Vec<_>>>()?;
+        if values.iter().all(Value::is_numeric) {
+            return values.iter().map(|value| self.number(value)).collect::<Fallible<_>>().map(Some);
+        }
+        if let Some(ranks) = self.ranks(&values) {
+            return Ok(Some(ranks));
+        }
+        if !values.iter().all(|value| value.kind() == "a tuple") {
+            return Ok(None);
+        }
+        let Ok(tuples) = values.iter().map(|value| self.sequence(value)).collect::<Fallible<Vec<_>>>() else {
+            return Ok(None);
+        };
+        if !tuples.iter().all(|tuple| tuple.same_keys(&tuples[0])) {
+            return Ok(None);
+        }
+        let mut codes = vec![Term::FALSE; values.len()];
+        for at in 0..tuples[0].values.len() {
+            let column: Vec<Value> = tuples.iter().map(|tuple| tuple.values[at].clone()).collect();
+            let Some(digits) = self.codes(&column)? else { return Ok(None) };
+            let terms = &mut self.model.terms;
+            let (low, high) = digits
+                .iter()
+                .map(|&digit| terms.bounds(digit))
+                .fold((i64::MAX, i64::MIN), |a, b| (a.0.min(b.0), a.1.max(b.1)));
+            let Some(radix) = high.checked_sub(low).and_then(|span| span.checked_add(1)) else {
+                return Ok(None);
+            };
+            for (code, digit) in codes.iter_mut().zip(digits) {
+                let Ok(longer) = terms.linear(-low, &[(radix, *code), (1, digit)]) else { return Ok(None) };
+                *code = longer;
+            }
+        }
+        Ok(Some(codes))
+    }
+
+    /// Sorts constants by the language's order.
+    pub(super) fn sort(&mut self, values: &mut Vec<Value>) -> Fallible<()> {
+        if values.iter().all(|value| value.plain().is_some() && value.plain() == values[0].plain()) {
+            values.sort_unstable_by(Value::plain_order);
+            return Ok(());
+        }
+        if values.len() < 2 {
+            return Ok(());
+        }
+        // A merge sort of our own, since a comparison can fail.
+        let mut upper = values.split_off(values.len() / 2);
+        self.sort(values)?;
+        self.sort(&mut upper)?;
+        let mut lower = std::mem::take(values).into_iter().peekable();
+        for high in upper {
+            while let Some(low) = lower.peek()
+                && self.less(&high, low)? == Term::FALSE
+            {
+                values.extend(lower.next());
+            }
+            values.push(high);
+        }
+        values.extend(lower);
+        Ok(())
+    }
+}

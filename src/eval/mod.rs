@@ -1,0 +1,185 @@
+//! Runs a syntax tree. The same code computes constants, builds terms and runs `show`.
+
+mod arithmetic;
+mod array;
+mod builtins;
+mod compare;
+mod convert;
+mod expression;
+mod index;
+mod input;
+mod membership;
+mod partial;
+mod show;
+mod statement;
+mod value;
+
+use std::rc::Rc;
+
+use crate::error::{Fallible, Fault};
+use crate::limits::{ELEMENTS, Stop};
+use crate::model::{Model, Part, Term};
+use crate::syntax::{Read, Statement, TopStatement, Tree};
+pub use array::{Array, Keys, Values};
+pub use builtins::signatures;
+pub use input::{Inputs, Type, Word};
+pub use show::Shown;
+pub use value::Value;
+
+/// Evaluates one puzzle after another, running again only the statements whose inputs changed.
+pub struct Evaluator<'t> {
+    tree: &'t Tree,
+    pub model: Model,
+    stop: Stop,
+    /// The global slots, then a frame for each call under way.
+    stack: Vec<Value>,
+    frame: usize,
+    call_depth: usize,
+    /// What must hold for the operation under way to be defined. See `partial.rs`.
+    guards: Vec<Term>,
+    /// The conditions of the enclosing `if` statements that depend on variables, each negated.
+    unless: Vec<Term>,
+    phase: Phase,
+    /// What the running top-level statement has added.
+    part: Part,
+    /// Counts puzzles from 1.
+    stamp: u64,
+    /// By global slot.
+    changes: Vec<Change>,
+    /// By top-level statement: the type, if it is a `given`.
+    types: Vec<Option<Type>>,
+    plans: Vec<show::Plan>,
+    /// How many terms a puzzle needs when none are left from earlier ones.
+    fresh_terms: usize,
+    /// The last result of `cells(height, width)`, which loops ask for again and again.
+    last_grid: Option<((i64, i64), Rc<Keys>)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Building,
+    /// Trying a `show` with the variables still unknown.
+    Planning,
+    /// Running a `show` on a solution.
+    Showing,
+}
+
+/// The last puzzles in which a slot's value, and its keys, were not what they had been.
+#[derive(Clone, Copy, Default)]
+struct Change {
+    value: u64,
+    keys: u64,
+}
+
+impl<'t> Evaluator<'t> {
+    pub fn new(tree: &'t Tree, stop: Stop) -> Self {
+        Self {
+            tree,
+            model: Model {
+                parts: tree.statements.iter().map(|_| Part::default()).collect(),
+                ..Model::default()
+            },
+            stop,
+            stack: vec![Value::Blank; tree.global_slots],
+            frame: 0,
+            call_depth: 0,
+            guards: Vec::new(),
+            unless: Vec::new(),
+            phase: Phase::Building,
+            part: Part::default(),
+            stamp: 0,
+            changes: vec![Change::default(); tree.global_slots],
+            types: tree.statements.iter().map(|_| None).collect(),
+            plans: Vec::new(),
+            fresh_terms: 0,
+            last_grid: None,
+        }
+    }
+
+    /// The number of the current puzzle, which the parts made for it bear.
+    pub fn stamp(&self) -> u64 {
+        self.stamp
+    }
+
+    /// Makes [`Self::model`] the model of the next puzzle that `inputs` holds.
+    pub fn next_puzzle(&mut self, inputs: &mut dyn Inputs) -> Fallible<()> {
+        // Terms that earlier puzzles left behind are dropped all at once, when they are most of them.
+        if self.model.terms.count() > 4 * self.fresh_terms + 4096 {
+            self.forget();
+        }
+        self.stamp += 1;
+        let done = (0..self.tree.statements.len()).try_for_each(|index| self.top_statement(index, inputs));
+        if let Err(fault) = done.and_then(|()| self.plan_shows()) {
+            self.forget();
+            return Err(fault);
+        }
+        if self.fresh_terms == 0 {
+            self.fresh_terms = self.model.terms.count();
+        }
+        Ok(())
+    }
+
+    fn forget(&mut self) {
+        *self = Self { stamp: self.stamp, ..Self::new(self.tree, self.stop.clone()) };
+    }
+
+    fn changed_since(&self, reads: &[Read], stamp: u64) -> bool {
+        let last_change = |read: &Read| {
+            let change = self.changes[read.slot];
+            if read.keys_only { change.keys } else { change.value }
+        };
+        stamp == 0 || reads.iter().any(|read| last_change(read) > stamp)
+    }
+
+    fn top_statement(&mut self, index: usize, inputs: &mut dyn Inputs) -> Fallible<()> {
+        let TopStatement { statement, reads, writes } = &self.tree.statements[index];
+        let stale = self.changed_since(reads, self.model.parts[index].stamp);
+        if !stale && !matches!(statement, Statement::Given(_)) {
+            return Ok(());
+        }
+        let before: Values = writes.iter().map(|&slot| std::mem::take(&mut self.stack[slot])).collect();
+        if stale {
+            self.part = std::mem::take(&mut self.model.parts[index]);
+            self.part.stamp = self.stamp;
+            self.part.variables.clear();
+            self.part.constraints.clear();
+            match statement {
+                Statement::Given(given) => self.types[index] = Some(self.type_of(&given.shape)?),
+                _ => self.statement(statement)?,
+            }
+            self.model.parts[index] = std::mem::take(&mut self.part);
+        }
+        if let Statement::Given(given) = statement {
+            self.stack[given.slot] = self.given(given, index, inputs)?;
+        }
+        for (&slot, before) in writes.iter().zip(before) {
+            let change = &mut self.changes[slot];
+            match (&self.stack[slot], &before) {
+                (now, before) if now == before => {}
+                (Value::Array(now), Value::Array(before)) if now.keys.is_some() && now.same_keys(before) => {
+                    change.value = self.stamp;
+                }
+                _ => *change = Change { value: self.stamp, keys: self.stamp },
+            }
+        }
+        Ok(())
+    }
+
+    /// Called on every round of every loop.
+    #[inline]
+    fn keep_going(&self) -> Fallible<()> {
+        // A solution that was found is still shown after a stop.
+        if self.stop.requested() && self.phase != Phase::Showing {
+            return Err(Fault::stopped());
+        }
+        within_limit(self.model.terms.size() as u64).map(drop)
+    }
+}
+
+fn within_limit(elements: u64) -> Fallible<usize> {
+    if elements > ELEMENTS as u64 {
+        let millions = ELEMENTS / 1_000_000;
+        return Err(Fault::new(format!("this needs more than the limit of {millions} million elements")));
+    }
+    Ok(elements as usize)
+}

@@ -1,0 +1,116 @@
+//! `show`: what a solution looks like.
+
+use super::{Evaluator, Phase, Value};
+use crate::error::{Cause, Fallible, Span};
+use crate::model::{Assignment, Terms};
+use crate::syntax::{Expr, Show};
+
+/// One `show` on one solution. Both values are constants.
+#[derive(Clone, Debug)]
+pub struct Shown<'t> {
+    pub name: &'t str,
+    pub span: Span,
+    pub value: Value,
+    pub backdrop: Option<Value>,
+}
+
+/// A `show` evaluated with the variables unknown. `None` where its shape depends on them.
+#[derive(Default)]
+pub struct Plan {
+    stamp: u64,
+    value: Option<Value>,
+    backdrop: Option<Value>,
+}
+
+impl<'t> Evaluator<'t> {
+    /// Finds mistakes before the search, and saves evaluating most `show`s on every solution.
+    pub(super) fn plan_shows(&mut self) -> Fallible<()> {
+        self.plans.resize_with(self.tree.shows.len(), Plan::default);
+        for (index, show) in self.tree.shows.iter().enumerate() {
+            if self.changed_since(&show.reads, self.plans[index].stamp) {
+                let value = self.plan(&show.value)?;
+                let backdrop =
+                    show.backdrop.as_ref().map(|backdrop| self.plan(backdrop)).transpose()?.flatten();
+                self.plans[index] = Plan { stamp: self.stamp, value, backdrop };
+            }
+        }
+        Ok(())
+    }
+
+    fn plan(&mut self, expression: &Expr) -> Fallible<Option<Value>> {
+        self.phase = Phase::Planning;
+        let value = self.eval(expression);
+        self.phase = Phase::Building;
+        match value {
+            Err(fault) if matches!(fault.0.cause, Cause::NeedsConstant | Cause::NeverDefined) => Ok(None),
+            value => value.map(Some),
+        }
+    }
+
+    pub fn shown(&mut self, assignment: &mut Assignment) -> Fallible<Vec<Shown<'t>>> {
+        let mut shown = Vec::with_capacity(self.plans.len());
+        for (index, show) in self.tree.shows.iter().enumerate() {
+            let mut part =
+                |planned: fn(&Plan) -> &Option<Value>, expression: &Expr| match planned(&self.plans[index]) {
+                    Some(value) => Ok(concrete(value, &self.model.terms, assignment, &Value::Blank)),
+                    None => self.show_late(show, expression, assignment),
+                };
+            let value = part(|plan| &plan.value, &show.value)?;
+            let backdrop =
+                show.backdrop.as_ref().map(|backdrop| part(|plan| &plan.backdrop, backdrop)).transpose()?;
+            shown.push(Shown { name: &show.name, span: show.value.span, value, backdrop });
+        }
+        Ok(shown)
+    }
+
+    /// Evaluates with each name that the `show` reads standing for its value in the solution.
+    fn show_late(&mut self, show: &Show, expression: &Expr, assignment: &mut Assignment) -> Fallible<Value> {
+        let mut saved = Vec::new();
+        for read in &show.reads {
+            let value = concrete(&self.stack[read.slot], &self.model.terms, assignment, &Value::Undefined);
+            saved.push(std::mem::replace(&mut self.stack[read.slot], value));
+        }
+        self.phase = Phase::Showing;
+        let value = self.eval(expression);
+        self.phase = Phase::Building;
+        show.reads.iter().zip(saved).for_each(|(read, value)| self.stack[read.slot] = value);
+        match value {
+            Err(fault) if matches!(fault.0.cause, Cause::NeverDefined) => Ok(Value::Blank),
+            value => Ok(concrete(&value?, &self.model.terms, assignment, &Value::Blank)),
+        }
+    }
+}
+
+/// The constant that a value stands for, with `undefined` wherever it is not defined.
+pub fn concrete(value: &Value, terms: &Terms, assignment: &mut Assignment, undefined: &Value) -> Value {
+    match value {
+        Value::Number(term) => Value::Int(assignment.value(terms, *term)),
+        Value::Condition(term) => Value::Bool(assignment.value(terms, *term) != 0),
+        Value::Choice(position, options) => concrete(
+            &options.values[assignment.value(terms, *position) as usize],
+            terms,
+            assignment,
+            undefined,
+        ),
+        Value::Guarded(defined, inner) if assignment.value(terms, *defined) != 0 => {
+            concrete(inner, terms, assignment, undefined)
+        }
+        Value::Guarded(..) | Value::Undefined => undefined.clone(),
+        Value::Array(array) | Value::Tuple(array) if !array.constant => {
+            let values =
+                array.values.iter().map(|value| concrete(value, terms, assignment, undefined)).collect();
+            if value.is_tuple() { Value::tuple(values) } else { Value::like(array, values) }
+        }
+        Value::Walk(walk, network) | Value::Steps(walk, network) => {
+            let (route, vertex) =
+                (&assignment.routes[*walk], |&at: &u32| network.vertices.values[at as usize].clone());
+            match value {
+                Value::Walk(..) => Value::list(route.iter().map(vertex)),
+                _ => {
+                    Value::list(route.windows(2).map(|step| Value::pair(vertex(&step[0]), vertex(&step[1]))))
+                }
+            }
+        }
+        _ => value.clone(),
+    }
+}

@@ -1,0 +1,227 @@
+//! The values of the language. Some depend on variables, and hold terms of the model.
+
+use std::cmp::Ordering;
+use std::fmt::{self, Display};
+use std::rc::Rc;
+
+use super::array::{Array, Keys, Values};
+use crate::model::Term;
+
+/// `==` compares form, not meaning: the language's equality is in `compare.rs`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Value {
+    #[default]
+    Blank,
+    Bool(bool),
+    Int(i64),
+    /// A text of one character. It is never a `Text`.
+    Char(char),
+    Text(Rc<str>),
+    /// A tuple of two integers. It is never a `Tuple`.
+    Pair(i64, i64),
+    Tuple(Rc<Array>),
+    /// The integers from one to the other, not listed.
+    Range(i64, i64),
+    Array(Rc<Array>),
+    /// An integer that depends on variables.
+    Number(Term),
+    /// A Boolean that depends on variables.
+    Condition(Term),
+    /// Anything else that does: the option at a position.
+    Choice(Term, Rc<Keys>),
+    /// Defined only where the term holds.
+    Guarded(Term, Rc<Value>),
+    /// Defined for no values of the variables.
+    Undefined,
+    /// What `walks(...)` gives: a domain.
+    Walks(Rc<Network>),
+    /// A walk variable, by its index in the model.
+    Walk(usize, Rc<Network>),
+    /// `steps` of a walk variable.
+    Steps(usize, Rc<Network>),
+}
+
+/// Where a walk may go.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Network {
+    pub vertices: Rc<Keys>,
+    /// Pairs of positions in `vertices`.
+    pub moves: Rc<Keys>,
+    pub limits: Vec<u32>,
+}
+
+/// Constants of one such kind are equal exactly when they have the same form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Plain {
+    Int,
+    Text,
+    Pair,
+    Link,
+}
+
+impl Value {
+    pub fn text(text: &str) -> Self {
+        let mut characters = text.chars();
+        match (characters.next(), characters.next()) {
+            (Some(only), None) => Self::Char(only),
+            _ => Self::Text(text.into()),
+        }
+    }
+
+    pub fn tuple(elements: Values) -> Self {
+        match elements[..] {
+            [Self::Int(a), Self::Int(b)] => Self::Pair(a, b),
+            _ => Self::Tuple(Array::new(None, elements)),
+        }
+    }
+
+    pub fn pair(a: Value, b: Value) -> Self {
+        Self::tuple(Values::from_buf([a, b]))
+    }
+
+    pub fn list(values: impl IntoIterator<Item = Value>) -> Self {
+        Self::Array(Array::new(None, values.into_iter().collect()))
+    }
+
+    /// `values` under the keys of `array`.
+    pub fn like(array: &Array, values: Values) -> Self {
+        Self::Array(Array::new(array.keys.clone(), values))
+    }
+
+    #[inline]
+    pub fn is_constant(&self) -> bool {
+        match self {
+            Self::Tuple(array) | Self::Array(array) => array.constant,
+            Self::Number(_) | Self::Condition(_) | Self::Choice(..) | Self::Guarded(..) => false,
+            Self::Undefined | Self::Walk(..) | Self::Steps(..) => false,
+            _ => true,
+        }
+    }
+
+    pub fn is_boolean(&self) -> bool {
+        matches!(self, Self::Bool(_) | Self::Condition(_))
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        matches!(self, Self::Int(_) | Self::Bool(_) | Self::Number(_) | Self::Condition(_))
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self, Self::Char(_) | Self::Text(_))
+    }
+
+    pub fn is_tuple(&self) -> bool {
+        matches!(self, Self::Pair(..) | Self::Tuple(_))
+    }
+
+    pub fn is_array(&self) -> bool {
+        matches!(self, Self::Array(_) | Self::Range(..))
+    }
+
+    #[inline]
+    pub fn as_int(&self) -> Option<i64> {
+        match *self {
+            Self::Int(value) => Some(value),
+            Self::Bool(truth) => Some(truth.into()),
+            _ => None,
+        }
+    }
+
+    pub fn as_text(&self) -> Option<String> {
+        match self {
+            Self::Char(only) => Some(only.to_string()),
+            Self::Text(text) => Some(text.to_string()),
+            _ => None,
+        }
+    }
+
+    /// The two halves of a tuple of two.
+    pub fn as_pair(&self) -> Option<[Value; 2]> {
+        match self {
+            Self::Pair(a, b) => Some([Self::Int(*a), Self::Int(*b)]),
+            Self::Tuple(tuple) => <&[Value; 2]>::try_from(&tuple.values[..]).ok().cloned(),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn plain(&self) -> Option<Plain> {
+        match self {
+            Self::Int(_) => Some(Plain::Int),
+            Self::Char(_) | Self::Text(_) => Some(Plain::Text),
+            Self::Pair(..) => Some(Plain::Pair),
+            Self::Tuple(ends) if matches!(ends.values[..], [Self::Pair(..), Self::Pair(..)]) => {
+                Some(Plain::Link)
+            }
+            _ => None,
+        }
+    }
+
+    /// The order of two constants of one [`Plain`] kind.
+    pub fn plain_order(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Int(a), Self::Int(b)) => a.cmp(b),
+            (Self::Char(a), Self::Char(b)) => a.cmp(b),
+            (Self::Pair(a, b), Self::Pair(c, d)) => (a, b).cmp(&(c, d)),
+            (Self::Tuple(a), Self::Tuple(b)) => {
+                a.values[0].plain_order(&b.values[0]).then_with(|| a.values[1].plain_order(&b.values[1]))
+            }
+            _ => self.as_text().cmp(&other.as_text()),
+        }
+    }
+
+    /// What to call the value in a message.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Blank => "a blank",
+            Self::Bool(_) | Self::Condition(_) => "a Boolean",
+            Self::Int(_) | Self::Number(_) => "a number",
+            Self::Char(_) | Self::Text(_) => "a text",
+            Self::Pair(..) | Self::Tuple(_) => "a tuple",
+            Self::Array(array) if array.keys.is_some() => "an array",
+            Self::Range(..) | Self::Array(_) => "a list",
+            Self::Choice(_, options) => options.values[0].kind(),
+            Self::Guarded(_, value) => value.kind(),
+            Self::Undefined => "an undefined value",
+            Self::Walks(_) => "a domain of walks",
+            Self::Walk(..) => "a walk",
+            Self::Steps(..) => "the steps of a walk",
+        }
+    }
+}
+
+/// As the language writes it, cut short for a message.
+impl Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        const MOST_ELEMENTS: usize = 8;
+        const MOST_CHARACTERS: usize = 40;
+        let elements = |f: &mut fmt::Formatter, array: &Array, [open, close]: [&str; 2]| {
+            f.write_str(open)?;
+            let shown = if array.depth > 3 { 0 } else { MOST_ELEMENTS };
+            for (position, value) in array.values.iter().enumerate().take(shown) {
+                f.write_str(if position > 0 { ", " } else { "" })?;
+                if array.keys.is_some() {
+                    write!(f, "{}: ", array.key(position))?;
+                }
+                write!(f, "{value}")?;
+            }
+            f.write_str(if array.values.len() > shown { " ..." } else { "" })?;
+            f.write_str(close)
+        };
+        match self {
+            Self::Blank => f.write_str("blank"),
+            Self::Bool(truth) => write!(f, "{truth}"),
+            Self::Int(value) => write!(f, "{value}"),
+            Self::Char(only) => write!(f, "{:?}", only.to_string()),
+            Self::Text(text) => match text.char_indices().nth(MOST_CHARACTERS) {
+                Some((cut, _)) => write!(f, "{:?}...", &text[..cut]),
+                None => write!(f, "{text:?}"),
+            },
+            Self::Pair(a, b) => write!(f, "({a}, {b})"),
+            Self::Range(low, high) => write!(f, "{low}..{high}"),
+            Self::Tuple(tuple) => elements(f, tuple, ["(", ")"]),
+            Self::Array(array) => elements(f, array, ["[", "]"]),
+            _ => f.write_str("?"),
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! The arena of terms. Equal terms are stored once, so comparing two is comparing their numbers.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use super::{Intervals, Walk};
+
+/// A term's place in the arena, which comes after those of its arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Term(u32);
+
+impl Term {
+    pub const FALSE: Term = Term(0);
+    pub const TRUE: Term = Term(1);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl From<bool> for Term {
+    fn from(truth: bool) -> Self {
+        Term(truth.into())
+    }
+}
+
+/// Each has term arguments and constant data. `meaning.rs` says what it computes from them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    /// Data: the value.
+    Constant,
+    /// Data: the ends of its domain's intervals.
+    Variable,
+    Not,
+    And,
+    Or,
+    /// Data: the ends of the set's intervals.
+    In,
+    Equal,
+    AtMost,
+    /// Data: a constant, then a factor for each argument.
+    Linear,
+    Multiply,
+    /// 0 for a divisor of 0.
+    Divide,
+    /// 0 for a divisor of 0.
+    Remainder,
+    /// 0 for a negative exponent.
+    Power,
+    Abs,
+    Min,
+    Max,
+    /// Arguments: a position from 0, then the items.
+    Element,
+    /// Argument: a position from 0. Data: the items.
+    Lookup,
+    /// Data: distinct rows. The position of the one that equals the arguments, or else the row count.
+    Row,
+    Distinct,
+    /// Arguments: the values, then whether each is present.
+    DistinctPresent,
+    /// Arguments: the Booleans, then the lengths. Data: how many Booleans.
+    Runs,
+    /// Data: an [`Automaton`](super::sequence::Automaton).
+    Accepts,
+    /// Arguments: the starts, then the lengths.
+    NoOverlap,
+    /// Arguments: the starts, the lengths, the needs, then the capacity.
+    Cumulative,
+    /// Arguments: the vertices, then the links. Data: a [`Graph`](super::graph::Graph).
+    Connected,
+    /// Arguments: the links. Data: a graph, with each vertex's cell if it has one.
+    Loop,
+    /// Stands for all the region sums of a graph. Arguments: the links. Data: a graph with weights.
+    Regions,
+    /// Argument: a `Regions`. Data: a vertex.
+    RegionSum,
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    op: Op,
+    arguments: [u32; 2],
+    data: [u32; 2],
+    bounds: (i64, i64),
+}
+
+pub struct Terms {
+    nodes: Vec<Node>,
+    arguments: Vec<Term>,
+    data: Vec<i64>,
+    /// Each term with its hash, so that growing the table reads no node.
+    known: HashTable<(Term, u32)>,
+    pub walks: Vec<Walk>,
+}
+
+impl Default for Terms {
+    fn default() -> Self {
+        let mut terms = Self {
+            nodes: Vec::new(),
+            arguments: Vec::new(),
+            data: Vec::new(),
+            known: HashTable::new(),
+            walks: Vec::new(),
+        };
+        terms.push(Op::Constant, &[], &[0], (0, 0));
+        terms.push(Op::Constant, &[], &[1], (1, 1));
+        terms
+    }
+}
+
+impl Terms {
+    pub fn count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// The terms, their arguments and their data together.
+    pub fn size(&self) -> usize {
+        self.nodes.len() + self.arguments.len() + self.data.len()
+    }
+
+    #[inline]
+    pub fn op(&self, term: Term) -> Op {
+        self.nodes[term.index()].op
+    }
+
+    #[inline]
+    pub fn arguments(&self, term: Term) -> &[Term] {
+        let [start, end] = self.nodes[term.index()].arguments;
+        &self.arguments[start as usize..end as usize]
+    }
+
+    #[inline]
+    pub fn data(&self, term: Term) -> &[i64] {
+        let [start, end] = self.nodes[term.index()].data;
+        &self.data[start as usize..end as usize]
+    }
+
+    /// No value of the term lies outside these.
+    #[inline]
+    pub fn bounds(&self, term: Term) -> (i64, i64) {
+        self.nodes[term.index()].bounds
+    }
+
+    #[inline]
+    pub fn value(&self, term: Term) -> Option<i64> {
+        let node = &self.nodes[term.index()];
+        (node.op == Op::Constant).then_some(node.bounds.0)
+    }
+
+    #[inline]
+    pub fn is_boolean(&self, term: Term) -> bool {
+        let (low, high) = self.bounds(term);
+        low >= 0 && high <= 1
+    }
+
+    /// The set of an `In`, or the domain of a `Variable`.
+    pub fn set(&self, term: Term) -> Intervals {
+        Intervals::from_ends(self.data(term))
+    }
+
+    pub fn constant(&mut self, value: i64) -> Term {
+        match value {
+            0 | 1 => Term(value as u32),
+            _ => self.intern(Op::Constant, &[], &[value], (value, value)),
+        }
+    }
+
+    pub fn variable(&mut self, domain: &Intervals) -> Term {
+        self.push(Op::Variable, &[], domain.ends(), domain.bounds().unwrap_or((0, 0)))
+    }
+
+    pub(super) fn intern(&mut self, op: Op, arguments: &[Term], data: &[i64], bounds: (i64, i64)) -> Term {
+        let hash = (FxBuildHasher.hash_one((op, arguments, data)) >> 16) as u32;
+        let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let same = |&(term, other): &(Term, u32)| {
+            other == hash
+                && self.op(term) == op
+                && self.arguments(term) == arguments
+                && self.data(term) == data
+        };
+        if let Some(&(term, _)) = self.known.find(spread(hash), same) {
+            return term;
+        }
+        let term = self.push(op, arguments, data, bounds);
+        self.known.insert_unique(spread(hash), (term, hash), |&(_, hash)| spread(hash));
+        term
+    }
+
+    fn push(&mut self, op: Op, arguments: &[Term], data: &[i64], bounds: (i64, i64)) -> Term {
+        let extent = |start: usize, length: usize| [start as u32, (start + length) as u32];
+        self.nodes.push(Node {
+            op,
+            arguments: extent(self.arguments.len(), arguments.len()),
+            data: extent(self.data.len(), data.len()),
+            bounds,
+        });
+        self.arguments.extend_from_slice(arguments);
+        self.data.extend_from_slice(data);
+        Term(self.nodes.len() as u32 - 1)
+    }
+}
