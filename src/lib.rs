@@ -1,11 +1,15 @@
 //! btsolve
+mod data;
 mod error;
 mod eval;
 mod limits;
 mod model;
 mod program;
+mod render;
 mod syntax;
 mod task;
+
+pub use data::Data;
 
 /// Text in UTF-8, or in UTF-16 with a byte-order mark, as UTF-8.
 fn decoded(bytes: impl std::io::Read) -> impl std::io::Read {

@@ -11,6 +11,8 @@ pub const CALL_DEPTH: usize = 10_000;
 pub const ELEMENTS: usize = 100_000_000;
 /// How large a model file may be, in bytes.
 pub const MODEL_BYTES: usize = 64 << 20;
+/// How large one puzzle's data may be, in bytes. A file may hold any number of puzzles.
+pub const PUZZLE_BYTES: usize = 8 << 20;
 
 /// A switch that any thread may throw to stop a run. Clones share the switch.
 #[derive(Clone, Debug, Default)]

@@ -1,0 +1,137 @@
+//! The command line's flags.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use btsolve::{Options, Stop, Task};
+use clap::{Parser, ValueEnum, value_parser};
+
+const EXIT_CODES: &str = "\
+Exit codes:
+  0  every puzzle was solved
+  1  a puzzle has no solution, or several under --unique
+  2  a bad model, data file or command line
+  3  the time limit or Ctrl-C stopped the search";
+
+/// Solves puzzles from their rules.
+#[derive(Parser)]
+#[command(name = "btsolve", version, arg_required_else_help = true, after_help = EXIT_CODES)]
+pub struct Arguments {
+    /// The rules, a .bt file
+    pub model: PathBuf,
+    /// Files of puzzles, or - for standard input [default: the model's example]
+    pub data: Vec<PathBuf>,
+    /// Set a `given` for every puzzle
+    #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = setting)]
+    pub settings: Vec<(String, String)>,
+
+    /// Check that there is exactly one solution
+    #[arg(long, group = "task")]
+    unique: bool,
+    /// Count the solutions without printing them
+    #[arg(long, group = "task")]
+    count: bool,
+    /// Print every solution
+    #[arg(long, group = "task")]
+    all: bool,
+    /// Print up to K solutions [default: 1]
+    #[arg(short = 'n', value_name = "K", group = "task", value_parser = value_parser!(u64).range(1..))]
+    first: Option<u64>,
+
+    /// How much reasoning to do between guesses
+    #[arg(long, value_name = "LEVEL", default_value = "auto")]
+    prune: Prune,
+    /// Which variable to guess next
+    #[arg(long, default_value = "auto")]
+    order: Order,
+    /// How to print the results
+    #[arg(long, default_value = "text")]
+    pub format: Format,
+    /// Report nodes, failures and times for each puzzle
+    #[arg(long)]
+    pub stats: bool,
+    /// The most threads to use; the search uses one
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    threads: Option<u32>,
+    /// Stop the whole run after this long, and print what was found
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+    /// The seed of the search's random choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    /// Drawn for people to read
+    Text,
+    /// JSON Lines, for scripts
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Prune {
+    /// Generate every assignment, then test it
+    None,
+    /// Test a constraint once its variables are set
+    Check,
+    /// Remove the values that conflict with each guess
+    Forward,
+    /// Propagate until nothing changes
+    Propagate,
+    /// Also try values, and drop those that fail at once
+    Probe,
+    /// Propagate, and learn a clause from each dead end
+    Learn,
+    /// Choose by the model and the task
+    Auto,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Order {
+    /// As declared
+    Input,
+    /// The one with the fewest values left
+    Smallest,
+    /// Choose by the model and the task
+    Auto,
+}
+
+impl Arguments {
+    pub fn task(&self) -> Task {
+        match self {
+            Self { unique: true, .. } => Task::Unique,
+            Self { count: true, .. } => Task::Count,
+            Self { all: true, .. } => Task::All,
+            Self { first, .. } => Task::First(first.unwrap_or(1)),
+        }
+    }
+
+    pub fn options(&self, stop: Stop) -> Options {
+        let prune = match self.prune {
+            Prune::None => btsolve::Prune::None,
+            Prune::Check => btsolve::Prune::Check,
+            Prune::Forward => btsolve::Prune::Forward,
+            Prune::Propagate => btsolve::Prune::Propagate,
+            Prune::Probe => btsolve::Prune::Probe,
+            Prune::Learn => btsolve::Prune::Learn,
+            Prune::Auto => btsolve::Prune::Auto,
+        };
+        let order = match self.order {
+            Order::Input => btsolve::Order::Input,
+            Order::Smallest => btsolve::Order::Smallest,
+            Order::Auto => btsolve::Order::Auto,
+        };
+        Options { prune, order, seed: self.seed, stop }
+    }
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE, such as n=8")?;
+    Ok((name.trim().into(), value.into()))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or("expected a number of seconds, such as 10 or 0.5")
+}

@@ -1,0 +1,79 @@
+//! Reading from pipes and terminals, which may keep a reader waiting for any length of time.
+
+use std::cell::RefCell;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::time::Duration;
+
+use btsolve::{Data, Stop};
+
+use super::console::Console;
+
+const CHUNK_BYTES: usize = 1 << 16;
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
+
+type Chunk = io::Result<Vec<u8>>;
+
+/// The puzzles in a file, or on standard input for `-`.
+pub fn data(path: &Path, console: &Rc<RefCell<Console>>, stop: &Stop) -> Data {
+    let is_stdin = path == Path::new("-");
+    if !is_stdin && path.metadata().map_or(true, |about| about.is_file()) {
+        return Data::file(path);
+    }
+    let name = if is_stdin { "stdin".into() } else { path.display().to_string() };
+    let path = path.to_owned();
+    let (sender, chunks) = mpsc::sync_channel(2);
+    let start = Box::new(move || {
+        let read = match is_stdin {
+            true => forward(io::stdin(), &sender),
+            false => File::open(path).and_then(|file| forward(file, &sender)),
+        };
+        // Sending fails only when the run is over.
+        let _ = read.map_err(|error| sender.send(Err(error)));
+    });
+    let (console, stop) = (console.clone(), stop.clone());
+    Data::reader(&name, Stream { start: Some(start), chunks, chunk: io::Cursor::default(), console, stop })
+}
+
+fn forward(mut input: impl Read, sender: &SyncSender<Chunk>) -> io::Result<()> {
+    let mut buffer = vec![0; CHUNK_BYTES];
+    loop {
+        match input.read(&mut buffer) {
+            Ok(length) if length == 0 || sender.send(Ok(buffer[..length].into())).is_err() => return Ok(()),
+            Err(error) if error.kind() != io::ErrorKind::Interrupted => return Err(error),
+            _ => {}
+        }
+    }
+}
+
+/// Bytes that another thread waits for, so that this one can print its results and notice a stop.
+struct Stream {
+    start: Option<Box<dyn FnOnce() + Send>>,
+    chunks: Receiver<Chunk>,
+    chunk: io::Cursor<Vec<u8>>,
+    console: Rc<RefCell<Console>>,
+    stop: Stop,
+}
+
+impl Read for Stream {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        if let Some(start) = self.start.take() {
+            std::thread::Builder::new().spawn(start)?;
+        }
+        while self.chunk.position() == self.chunk.get_ref().len() as u64 {
+            self.console.borrow_mut().flush();
+            match self.chunks.recv_timeout(POLL_INTERVAL) {
+                Ok(chunk) => self.chunk = io::Cursor::new(chunk?),
+                Err(RecvTimeoutError::Disconnected) => return Ok(0),
+                Err(RecvTimeoutError::Timeout) if self.stop.requested() => {
+                    return Err(io::Error::other("stopped"));
+                }
+                Err(RecvTimeoutError::Timeout) => self.console.borrow_mut().settle(),
+            }
+        }
+        self.chunk.read(into)
+    }
+}
