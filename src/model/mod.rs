@@ -16,7 +16,7 @@ use crate::error::Span;
 pub use build::{Overflow, binary_bounds};
 pub use formula::{Formula, Registers};
 pub use intervals::Intervals;
-pub use meaning::{Assignment, binary};
+pub use meaning::{Assignment, apply, binary};
 pub use terms::{Op, Term, Terms};
 pub use walk::Walk;
 

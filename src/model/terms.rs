@@ -79,6 +79,29 @@ pub enum Op {
     RegionSum,
 }
 
+impl Op {
+    /// Whether its value is a truth, rather than a number that may happen to be 0 or 1.
+    pub fn is_predicate(self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            Not | And
+                | Or
+                | In
+                | Equal
+                | AtMost
+                | Distinct
+                | DistinctPresent
+                | Runs
+                | Accepts
+                | NoOverlap
+                | Cumulative
+                | Connected
+                | Loop
+        )
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Node {
     op: Op,

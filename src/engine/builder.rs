@@ -1,0 +1,253 @@
+//! Collects variables and constraints for an engine.
+
+use smallvec::SmallVec;
+
+use super::clauses::Clauses;
+use super::network::{Network, Peer};
+use super::store::Reason;
+use super::table::Table;
+use super::{Cell, ELSEWHERE, Engine, Enum, Int, Lit, Propagator, Settings, State, Store};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Solutions that differ in it are different solutions.
+    Primary,
+    /// They are not, and it may take several values in one solution.
+    Helper,
+    /// The variables above decide its value.
+    Derived,
+    /// Derived, but as good to branch on as a primary one.
+    Promoted,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Domain {
+    Values(Enum),
+    Bounds(Int),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Variable {
+    pub domain: Domain,
+    pub role: Role,
+    /// Its place in the order of declaration.
+    pub place: u32,
+}
+
+impl Variable {
+    #[inline]
+    pub(super) fn words(&self) -> std::ops::Range<usize> {
+        match self.domain {
+            Domain::Values(values) => values.first as usize..values.first as usize + values.word_count(),
+            Domain::Bounds(int) => int.at_most(0).index()..int.at_most(0).index() + 2,
+        }
+    }
+
+    pub(super) fn is_wide(&self) -> bool {
+        matches!(self.domain, Domain::Bounds(_))
+    }
+
+    #[inline]
+    pub(super) fn size(&self, store: &Store) -> u32 {
+        match self.domain {
+            Domain::Values(values) if values.is_one_word() => store.mask(values, 0).count_ones(),
+            Domain::Values(values) => store.size(values),
+            Domain::Bounds(int) => store.high(int).abs_diff(store.low(int)).min(1 << 30) as u32 + 1,
+        }
+    }
+}
+
+pub struct Builder {
+    store: Store,
+    /// By word: how many watch lists it needs.
+    widths: Vec<u8>,
+    /// By word: the index of its variable.
+    owners: Vec<u32>,
+    phases: Vec<u64>,
+    variables: Vec<Variable>,
+    declared: u32,
+    clauses: Vec<Lit>,
+    peers: Vec<(u32, Peer)>,
+    propagators: Vec<Box<dyn Propagator>>,
+    failed: bool,
+}
+
+impl Default for Builder {
+    fn default() -> Self {
+        Self {
+            store: Store::default(),
+            widths: vec![1],
+            owners: vec![u32::MAX],
+            phases: vec![0],
+            variables: Vec::new(),
+            declared: 0,
+            clauses: Vec::new(),
+            peers: Vec::new(),
+            propagators: Vec::new(),
+            failed: false,
+        }
+    }
+}
+
+/// The domains so far.
+impl State for Builder {
+    #[inline]
+    fn word(&self, index: usize) -> u64 {
+        self.store.words[index]
+    }
+}
+
+impl Builder {
+    fn new_word(&mut self, value: u64, width: u32, phase: u64) -> u32 {
+        self.store.words.push(value);
+        self.widths.push(width as u8);
+        self.owners.push(self.variables.len() as u32);
+        self.phases.push(phase);
+        self.store.words.len() as u32 - 1
+    }
+
+    fn register(&mut self, domain: Domain) {
+        self.variables.push(Variable { domain, role: Role::Derived, place: u32::MAX });
+    }
+
+    /// A variable with the positions `0..size`, of which there must be at least one.
+    pub fn new_enum(&mut self, size: usize) -> Enum {
+        let variable = Enum { first: self.store.words.len() as u32, size: size as u32 };
+        let low_bits = |count: usize| ((1u128 << count) - 1) as u64;
+        if variable.is_one_word() {
+            self.new_word(low_bits(size), size as u32, 0);
+            self.register(Domain::Values(variable));
+            return variable;
+        }
+        for word in 0..variable.word_count() {
+            self.new_word(low_bits((size - 63 * word).min(63)) | ELSEWHERE, 64, 0);
+        }
+        self.register(Domain::Values(variable));
+        let selector = self.new_enum(variable.word_count());
+        for word in 0..variable.word_count() {
+            self.equate(!variable.keeps(word, 0), selector.is(word));
+        }
+        variable
+    }
+
+    pub fn new_lit(&mut self) -> Lit {
+        self.new_enum(2).is(1)
+    }
+
+    /// Keeps a bit for each value if one word holds them, and otherwise only bounds.
+    pub fn new_int(&mut self, low: i64, high: i64) -> Int {
+        match high.abs_diff(low) {
+            0 => Int::constant(low),
+            span @ ..64 => Int::small(self.new_enum(span as usize + 1).first, low),
+            _ => self.new_bounds(low, high),
+        }
+    }
+
+    pub fn new_bounds(&mut self, low: i64, high: i64) -> Int {
+        if self.store.words.len() % 2 == 1 {
+            self.new_word(1, 1, 0);
+        }
+        let int = Int::wide(self.new_word(high as u64, 1, low as u64));
+        self.new_word(-low as u64, 1, 0);
+        self.register(Domain::Bounds(int));
+        int
+    }
+
+    pub fn new_cells(&mut self, values: impl IntoIterator<Item = i64>) -> Cell {
+        let first = Cell(self.store.cells.len() as u32);
+        self.store.cells.extend(values);
+        first
+    }
+
+    /// Gives a role to the variable that a literal is about, unless it has a stronger one.
+    pub fn declare(&mut self, about: Lit, role: Role) {
+        let Some(variable) = self.variables.get_mut(self.owners[about.index()] as usize) else { return };
+        let strength = |role: Role| {
+            [Role::Derived, Role::Promoted, Role::Helper, Role::Primary]
+                .iter()
+                .position(|&other| other == role)
+        };
+        if strength(role) > strength(variable.role) {
+            (variable.role, variable.place) = (role, self.declared);
+            self.declared += 1;
+        }
+    }
+
+    /// Has the search try to make the literal true first.
+    pub fn prefer(&mut self, lit: Lit) {
+        match lit.as_mask() {
+            Some((word, mask)) => self.phases[word as usize] = mask,
+            None => {
+                self.phases[lit.index() & !1] = if lit.index() % 2 == 0 { i64::MIN } else { i64::MAX } as u64
+            }
+        }
+    }
+
+    pub fn word_count(&self) -> usize {
+        self.store.words.len()
+    }
+
+    /// Whether it is already plain that there is no solution.
+    pub fn has_failed(&self) -> bool {
+        self.failed
+    }
+
+    pub fn require(&mut self, lit: Lit) {
+        self.failed |= self.store.assign(lit, Reason::AXIOM).is_err();
+        self.store.trail.clear();
+    }
+
+    pub fn clause(&mut self, literals: &[Lit]) {
+        let mut open = SmallVec::<[Lit; 16]>::new();
+        for &lit in literals {
+            match self.truth(lit) {
+                Some(true) => return,
+                Some(false) => {}
+                None => open.push(lit),
+            }
+        }
+        if open.len() > 8
+            || (1..open.len()).any(|at| open[..at].iter().any(|other| other.word == open[at].word))
+        {
+            open.sort_unstable_by_key(|lit| lit.key());
+            open.dedup_by(|next, kept| kept.or(*next).map(|either| *kept = either).is_some());
+        }
+        match open[..] {
+            [] => self.failed = true,
+            [unit] => self.require(unit),
+            _ => {
+                self.clauses.push(Lit { word: open.len() as u32, payload: 0 });
+                self.clauses.extend_from_slice(&open);
+            }
+        }
+    }
+
+    pub fn equate(&mut self, a: Lit, b: Lit) {
+        self.clause(&[!a, b]);
+        self.clause(&[a, !b]);
+    }
+
+    /// Makes two one-word variables differ. Together their values must span at most 64.
+    pub fn differ(&mut self, (a, a_base): (u32, i64), (b, b_base): (u32, i64)) {
+        let shift = a_base - b_base;
+        self.peers.push((a, Peer { word: b, pattern: 1 << (shift & 63) }));
+        self.peers.push((b, Peer { word: a, pattern: 1 << (-shift & 63) }));
+    }
+
+    pub fn post(&mut self, propagator: impl Propagator + 'static) {
+        self.propagators.push(Box::new(propagator));
+    }
+
+    pub fn build(self, settings: Settings) -> Engine {
+        let Self { mut store, widths, phases, variables, clauses, peers, propagators, failed, .. } = self;
+        let initial = store.words.clone();
+        let (clauses, units) = Clauses::new(clauses, &widths, &mut store);
+        let mut peers = Table::new(initial.len(), peers.iter().map(|&(word, peer)| (word as usize, peer)));
+        peers.sort_rows_by_key(|peer| peer.word);
+        peers.merge_neighbors(|kept, next| {
+            (kept.word == next.word).then_some(Peer { pattern: kept.pattern | next.pattern, ..kept })
+        });
+        let (network, started) = Network::new(clauses, peers, propagators, &mut store, &initial);
+        Engine::new(store, network, variables, phases, settings, !failed && units.is_ok() && started.is_ok())
+    }
+}

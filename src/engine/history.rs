@@ -1,0 +1,107 @@
+//! Links the trail's entries by word, so that earlier domains can be read back.
+//!
+//! The links are made only when a conflict is analysed, so search without learning never pays for them.
+
+use super::store::{Entry, Store};
+use super::{Enum, Int, Lit, State};
+
+pub(super) const NEVER: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+pub(super) struct Stamp {
+    /// The entry before this one on the same word.
+    previous: u32,
+    pub level: u32,
+}
+
+#[derive(Default)]
+pub(super) struct History {
+    /// For a prefix of the trail.
+    pub stamps: Vec<Stamp>,
+    /// By word: its last stamped entry.
+    last: Vec<u32>,
+}
+
+impl History {
+    /// Stamps the rest of the trail. `level_starts` gives where each level after the root begins.
+    pub fn catch_up(&mut self, store: &Store, level_starts: impl Fn(usize) -> Option<u32>) {
+        self.last.resize(store.words.len(), NEVER);
+        let mut level = self.stamps.last().map_or(0, |stamp| stamp.level);
+        for (at, entry) in store.trail.iter().enumerate().skip(self.stamps.len()) {
+            while level_starts(level as usize).is_some_and(|start| start as usize <= at) {
+                level += 1;
+            }
+            let previous = std::mem::replace(&mut self.last[entry.claim.index()], at as u32);
+            self.stamps.push(Stamp { previous, level });
+        }
+    }
+
+    /// To be called before the trail is cut to `length`.
+    #[inline]
+    pub fn rewind(&mut self, trail: &[Entry], length: usize) {
+        for at in (length..self.stamps.len()).rev() {
+            self.last[trail[at].claim.index()] = self.stamps[at].previous;
+        }
+        self.stamps.truncate(length);
+    }
+
+    /// The entry that made a true fact true, or [`NEVER`] if it is true at the root.
+    #[inline]
+    pub fn origin(&self, trail: &[Entry], fact: Lit) -> u32 {
+        let mut at = self.last[fact.index()];
+        while at != NEVER && fact.holds_in(trail[at as usize].old) {
+            at = self.stamps[at as usize].previous;
+        }
+        at
+    }
+}
+
+/// The domains just before some entry of the trail.
+pub struct Past<'a> {
+    pub(super) store: &'a Store,
+    pub(super) history: &'a History,
+    pub(super) moment: u32,
+}
+
+impl State for Past<'_> {
+    #[inline]
+    fn word(&self, index: usize) -> u64 {
+        let (mut value, mut at) = (self.store.words[index], self.history.last[index]);
+        while at != NEVER && at >= self.moment {
+            value = self.store.trail[at as usize].old;
+            at = self.history.stamps[at as usize].previous;
+        }
+        value
+    }
+}
+
+impl Past<'_> {
+    /// Whether the literal is true at the root, where citing it costs nothing.
+    #[inline]
+    pub fn is_given(&self, lit: Lit) -> bool {
+        self.root().holds(lit)
+    }
+
+    /// The domains before the first decision.
+    #[inline]
+    pub fn root(&self) -> Past<'_> {
+        Past { moment: 0, ..*self }
+    }
+
+    pub(super) fn everything_about(&self, word: u32) -> Lit {
+        let lit = Lit { word, payload: 0 };
+        Lit { payload: self.word(lit.index()), ..lit }
+    }
+
+    /// Adds the facts that give the variable's whole domain.
+    pub fn cite_int(&self, int: Int, facts: &mut Vec<Lit>) {
+        facts.extend([int.at_most(0), int.at_least(0)].map(|side| self.everything_about(side.word)));
+    }
+
+    /// Adds the facts that give the variable's whole domain.
+    pub fn cite(&self, variable: Enum, facts: &mut Vec<Lit>) {
+        facts.extend(
+            (0..variable.word_count() as u32).map(|word| self.everything_about(variable.first + word)),
+        );
+    }
+}

@@ -1,0 +1,28 @@
+//! The search engine: one store, one trail and one loop. It knows nothing of models or puzzles.
+
+mod activity;
+mod analysis;
+mod branching;
+mod builder;
+mod clauses;
+#[cfg(test)]
+pub mod harness;
+mod history;
+mod learning;
+mod lit;
+mod network;
+mod propagator;
+mod search;
+mod store;
+mod strategy;
+mod table;
+
+pub use branching::Order;
+pub use builder::{Builder, Domain, Role, Variable};
+pub use history::Past;
+pub use lit::{ELSEWHERE, Enum, Int, Lit, State, bits, is_single};
+pub use propagator::{Propagator, Subscriptions};
+pub use search::{Engine, Step};
+pub use store::{Cell, Conflict, Outcome, Store};
+pub use strategy::{Method, Settings};
+pub use table::Table;

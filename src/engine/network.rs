@@ -1,0 +1,394 @@
+//! The constraints, wired to the words that they read, and propagation to a fixpoint.
+//!
+//! There are three tiers. Peers, clauses and weighted counts run inline as the trail is read. Then
+//! come the cheap propagators, and the costly ones only when nothing else has work.
+
+use std::collections::VecDeque;
+
+use super::clauses::Clauses;
+use super::history::Past;
+use super::propagator::{Trigger, UNTAGGED};
+use super::store::{Cell, Entry, Reason};
+use super::table::Table;
+use super::{Lit, Outcome, Propagator, State, Store, Subscriptions, bits, is_single};
+use crate::limits::Stop;
+
+/// A word whose value `v` rules out, in `word`, the bits of `pattern` rotated left by `v`.
+#[derive(Clone, Copy, Default)]
+#[repr(C, packed(4))]
+pub(super) struct Peer {
+    pub word: u32,
+    pub pattern: u64,
+}
+
+/// Propagators to wake: a block of 64, and some of its bits.
+#[derive(Clone, Copy, Default)]
+struct Wake {
+    block: u32,
+    bits: u64,
+}
+
+/// In place of a mask, which no literal that can become true has: fires when the word is fixed.
+const WHEN_FIXED: u64 = 0;
+
+#[derive(Clone, Copy, Default)]
+struct Event {
+    payload: u64,
+    propagator: u32,
+    tag: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Charge {
+    payload: u64,
+    weight: i64,
+    cell: u32,
+    propagator: u32,
+}
+
+// Which of the rarer kinds of subscriber a word has.
+const HAS_EVENTS: u8 = 1;
+const HAS_CHARGES: u8 = 2;
+
+/// The propagators that have work to do.
+#[derive(Default)]
+struct Agenda {
+    dirty: Vec<u64>,
+    /// Whether each block is in `cheap`. Costly blocks always claim to be.
+    queued: Vec<bool>,
+    cheap: VecDeque<u32>,
+    first_costly_block: usize,
+    events: Vec<Vec<u32>>,
+    /// The propagators that may have events waiting.
+    notified: Vec<u32>,
+}
+
+impl Agenda {
+    #[inline]
+    fn wake(&mut self, Wake { block, bits }: Wake) {
+        self.dirty[block as usize] |= bits;
+        if !self.queued[block as usize] {
+            self.queued[block as usize] = true;
+            self.cheap.push_back(block);
+        }
+    }
+
+    #[inline]
+    fn notify(&mut self, propagator: u32, tag: u32) {
+        self.wake(Wake { block: propagator / 64, bits: 1 << (propagator % 64) });
+        if tag != UNTAGGED {
+            let events = &mut self.events[propagator as usize];
+            if events.is_empty() {
+                self.notified.push(propagator);
+            }
+            events.push(tag);
+        }
+    }
+
+    #[inline]
+    fn clear(&mut self) {
+        while let Some(block) = self.cheap.pop_front() {
+            (self.dirty[block as usize], self.queued[block as usize]) = (0, false);
+        }
+        self.dirty[self.first_costly_block..].iter_mut().for_each(|bits| *bits = 0);
+        self.notified.drain(..).for_each(|propagator| self.events[propagator as usize].clear());
+    }
+}
+
+pub(super) struct Network {
+    pub clauses: Clauses,
+    /// The cheap ones, then a gap up to a multiple of 64, then the costly ones.
+    propagators: Vec<Option<Box<dyn Propagator>>>,
+    /// By propagator: the words that it reads.
+    pub scopes: Table<u32>,
+    suggesters: Vec<u32>,
+    peers: Table<Peer>,
+    wakes: Table<Wake>,
+    events: Table<Event>,
+    charges: Table<Charge>,
+    kinds: Vec<u8>,
+    agenda: Agenda,
+    /// How much of the trail has been read.
+    pub head: usize,
+    pub stop: Stop,
+}
+
+impl Network {
+    /// `initial` is the words as they were when the trail was last empty.
+    pub fn new(
+        clauses: Clauses,
+        peers: Table<Peer>,
+        propagators: Vec<Box<dyn Propagator>>,
+        store: &mut Store,
+        initial: &[u64],
+    ) -> (Self, Outcome) {
+        let (mut on, mut tiers, mut suggesters) =
+            (Subscriptions::default(), [Vec::new(), Vec::new()], Vec::new());
+        let mut places = Vec::with_capacity(propagators.len());
+        for propagator in propagators {
+            (on.current, on.costly, on.suggests) = (places.len() as u32, false, false);
+            propagator.subscribe(&mut on);
+            suggesters.extend(on.suggests.then_some(on.current));
+            places.push((on.costly, tiers[usize::from(on.costly)].len()));
+            tiers[usize::from(on.costly)].push(Some(propagator));
+        }
+        let [mut propagators, costly] = tiers;
+        let first_costly_block = propagators.len().div_ceil(64);
+        if !costly.is_empty() {
+            propagators.resize_with(64 * first_costly_block, || None);
+            propagators.extend(costly);
+        }
+        let number = |given: u32| {
+            let (costly, rank) = places[given as usize];
+            (rank + if costly { 64 * first_costly_block } else { 0 }) as u32
+        };
+        on.triggers.iter_mut().for_each(|(_, propagator, _)| *propagator = number(*propagator));
+        suggesters.iter_mut().for_each(|propagator| *propagator = number(*propagator));
+
+        let blocks = propagators.len().div_ceil(64);
+        let agenda = Agenda {
+            dirty: vec![0; blocks],
+            queued: (0..blocks).map(|block| block >= first_costly_block).collect(),
+            first_costly_block,
+            events: vec![Vec::new(); propagators.len()],
+            ..Agenda::default()
+        };
+        let (words, triggers) = (initial.len(), || {
+            on.triggers.iter().map(|&(word, by, trigger)| (Lit::among(word, 0).index(), by, trigger))
+        });
+        let mut wakes = Table::new(
+            words,
+            triggers().filter_map(|(word, propagator, trigger)| {
+                matches!(trigger, Trigger::Change)
+                    .then_some((word, Wake { block: propagator / 64, bits: 1 << (propagator % 64) }))
+            }),
+        );
+        wakes.merge_neighbors(|kept, next| {
+            (kept.block == next.block).then_some(Wake { bits: kept.bits | next.bits, ..kept })
+        });
+        let events = Table::new(
+            words,
+            triggers().filter_map(|(word, propagator, trigger)| match trigger {
+                Trigger::True(payload, tag) => Some((word, Event { payload, propagator, tag })),
+                Trigger::Fixed(tag) => Some((word, Event { payload: WHEN_FIXED, propagator, tag })),
+                _ => None,
+            }),
+        );
+        let charges = Table::new(
+            words,
+            triggers().filter_map(|(word, propagator, trigger)| match trigger {
+                Trigger::Spend(payload, weight, Cell(cell)) => {
+                    Some((word, Charge { payload, weight, cell, propagator }))
+                }
+                _ => None,
+            }),
+        );
+        let has = |count: usize, kind: u8| if count > 0 { kind } else { 0 };
+        let kinds = (0..words)
+            .map(|word| has(events.row(word).len(), HAS_EVENTS) | has(charges.row(word).len(), HAS_CHARGES))
+            .collect();
+        let scopes = Table::new(
+            propagators.len(),
+            triggers().map(|(word, propagator, _)| (propagator as usize, word as u32)),
+        );
+        let stop = Stop::default();
+        let mut network = Self {
+            clauses,
+            propagators,
+            scopes,
+            suggesters,
+            peers,
+            wakes,
+            events,
+            charges,
+            kinds,
+            agenda,
+            head: 0,
+            stop,
+        };
+        let outcome = network.start(&on, store, initial);
+        (network, outcome)
+    }
+
+    /// Reports what was true before the trail began, and wakes everything.
+    fn start(&mut self, on: &Subscriptions, store: &mut Store, initial: &[u64]) -> Outcome {
+        for &(word, propagator, trigger) in &on.triggers {
+            match trigger {
+                Trigger::True(payload, tag) if initial.holds(Lit { word, payload }) => {
+                    self.agenda.notify(propagator, tag)
+                }
+                Trigger::Fixed(tag) if is_single(initial[word as usize]) => {
+                    self.agenda.notify(propagator, tag)
+                }
+                Trigger::Spend(payload, weight, cell) if initial.holds(Lit { word, payload }) => {
+                    store.cells[cell.0 as usize] -= weight
+                }
+                _ => {}
+            }
+        }
+        for propagator in (0..self.propagators.len()).filter(|&at| self.propagators[at].is_some()) {
+            self.agenda.notify(propagator as u32, UNTAGGED);
+        }
+        let mut fixed =
+            (0..initial.len()).filter(|&word| !self.peers.row(word).is_empty() && is_single(initial[word]));
+        fixed.try_for_each(|word| remove_from_peers(self.peers.row(word), store, word as u32, initial[word]))
+    }
+
+    /// Runs to a fixpoint, unless a stop is asked for. `at_root` lets it drop the trail as it goes.
+    #[inline]
+    pub fn propagate(&mut self, store: &mut Store, at_root: bool) -> Outcome {
+        let outcome = self.fixpoint(store, at_root);
+        if outcome.is_err() || !self.agenda.notified.is_empty() {
+            self.agenda.clear();
+        }
+        outcome
+    }
+
+    pub fn discard_work(&mut self) {
+        self.agenda.clear();
+    }
+
+    #[inline]
+    fn fixpoint(&mut self, store: &mut Store, at_root: bool) -> Outcome {
+        self.read_trail(store)?;
+        while !self.stop.requested() {
+            if let Some(&block) = self.agenda.cheap.front() {
+                for bit in bits(self.agenda.dirty[block as usize]) {
+                    self.run(store, block as usize, bit)?;
+                }
+                self.agenda.cheap.pop_front();
+                if self.agenda.dirty[block as usize] == 0 {
+                    self.agenda.queued[block as usize] = false;
+                } else {
+                    self.agenda.cheap.push_back(block);
+                }
+            } else if let Some(block) = (self.agenda.first_costly_block..self.agenda.dirty.len())
+                .find(|&block| self.agenda.dirty[block] != 0)
+            {
+                self.run(store, block, self.agenda.dirty[block].trailing_zeros() as usize)?;
+            } else {
+                break;
+            }
+            if at_root {
+                store.forget(Default::default());
+                self.head = 0;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn run(&mut self, store: &mut Store, block: usize, bit: usize) -> Outcome {
+        let number = 64 * block + bit;
+        self.agenda.dirty[block] &= !(1 << bit);
+        store.running = number as u32;
+        if let Some(propagator) = &mut self.propagators[number] {
+            let events = &mut self.agenda.events[number];
+            propagator.propagate(store, events)?;
+            events.clear();
+        }
+        if self.head < store.trail.len() { self.read_trail(store) } else { Ok(()) }
+    }
+
+    fn read_trail(&mut self, store: &mut Store) -> Outcome {
+        while let Some(&Entry { claim, old, .. }) = store.trail.get(self.head) {
+            self.head += 1;
+            let word = claim.index();
+            let (new, removed) = if claim.is_bound() {
+                (claim.payload, 1)
+            } else {
+                (old & claim.payload, old & !claim.payload)
+            };
+            let fixed = !claim.is_bound() && is_single(new);
+            if fixed {
+                remove_from_peers(self.peers.row(word), store, claim.word, new)?;
+            }
+            self.clauses.propagate(store, claim, removed)?;
+            for &wake in self.wakes.row(word) {
+                self.agenda.wake(wake);
+            }
+            let kinds = self.kinds[word];
+            if kinds == 0 {
+                continue;
+            }
+            let became_true = |payload: u64| {
+                let lit = Lit { payload, ..claim };
+                lit.holds_in(new) & !lit.holds_in(old)
+            };
+            if kinds & HAS_CHARGES != 0 {
+                for charge in self.charges.row(word).iter().filter(|charge| became_true(charge.payload)) {
+                    let left = store.cell(Cell(charge.cell)) - charge.weight;
+                    store.set_cell(Cell(charge.cell), left);
+                    if left < 0 {
+                        self.agenda.notify(charge.propagator, UNTAGGED);
+                    }
+                }
+            }
+            if kinds & HAS_EVENTS != 0 {
+                for event in self.events.row(word) {
+                    if became_true(event.payload) || (fixed && event.payload == WHEN_FIXED) {
+                        self.agenda.notify(event.propagator, event.tag);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds facts, true in `past`, that imply `lit`, which follows from `claim`.
+    #[inline]
+    pub fn explain(&self, past: &Past, (claim, reason): (Lit, Reason), lit: Lit, facts: &mut Vec<Lit>) {
+        let data = reason.data as usize;
+        match reason.source {
+            Reason::CLAUSE => {
+                facts.extend(
+                    self.clauses
+                        .literals(reason.data)
+                        .iter()
+                        .filter(|other| other.word != claim.word)
+                        .map(|&other| !other),
+                );
+            }
+            Reason::PEER => facts.push(Lit::among(reason.data, past.store.words[data])),
+            Reason::STORED => facts
+                .extend_from_slice(&past.store.stored[data + 1..][..past.store.stored[data].word as usize]),
+            source => {
+                if let Some(Some(propagator)) = self.propagators.get(source as usize) {
+                    propagator.explain(past, lit, reason.data, facts);
+                }
+            }
+        }
+    }
+
+    pub fn is_costly(&self, reason: Reason) -> bool {
+        (64 * self.agenda.first_costly_block..self.propagators.len()).contains(&(reason.source as usize))
+    }
+
+    /// The narrowest branch that any propagator suggests, if it has fewer than `ways` ways.
+    pub fn suggestion(&self, store: &Store, mut ways: u32) -> Option<(Lit, u32)> {
+        let mut best = None;
+        for propagator in self.suggesters.iter().filter_map(|&at| self.propagators[at as usize].as_ref()) {
+            if ways <= 2 {
+                break;
+            }
+            best = propagator.suggest(store, ways).or(best);
+            ways = best.map_or(ways, |(_, ways)| ways);
+        }
+        best
+    }
+}
+
+#[inline]
+fn remove_from_peers(peers: &[Peer], store: &mut Store, word: u32, value: u64) -> Outcome {
+    let (bit, reason) = (value.trailing_zeros(), Reason { source: Reason::PEER, data: word });
+    for peers in peers.chunks(64) {
+        // Finding the hits first keeps unpredictable branches out of the scan.
+        let is_hit =
+            |peer: &Peer| u64::from(store.words[peer.word as usize] & peer.pattern.rotate_left(bit) != 0);
+        let hits = peers.iter().rev().fold(0, |hits, peer| hits << 1 | is_hit(peer));
+        for peer in bits(hits).map(|at| peers[at]) {
+            store.assign(Lit::among(peer.word & !(1 << 31), !peer.pattern.rotate_left(bit)), reason)?;
+        }
+    }
+    Ok(())
+}
