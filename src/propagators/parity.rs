@@ -1,0 +1,97 @@
+//! A solved system of parity equations: each literal is the XOR of some of up to 64 free bits.
+//!
+//! Each literal that is set is one more equation. Gauss-Jordan elimination takes it out of all the
+//! rows, and a row with no free bit left sets its literal. That finds everything that follows.
+//! O(rows) for each new equation; there is a copy of the rows for each, so nothing is undone.
+
+use crate::engine::{Builder, Cell, Lit, Outcome, Past, Propagator, Store, Subscriptions, bits};
+
+#[derive(Clone, Copy)]
+struct Row {
+    free: u64,
+    /// The equations that were added into the row, by their rank.
+    added: u64,
+}
+
+pub struct Parity {
+    lits: Vec<Lit>,
+    /// The rows after no equation, after one, and so on.
+    layers: Vec<Vec<Row>>,
+    /// By rank: the true literal that gave the equation.
+    equations: [Lit; 64],
+    /// By rank: whether its row's literal is true.
+    truths: u64,
+    rank: Cell,
+}
+
+impl Parity {
+    /// Each row is a literal and its free bits, of which it has at least one.
+    pub fn new(engine: &mut Builder, rows: &[(Lit, u64)]) -> Self {
+        let layers = vec![rows.iter().map(|&(_, free)| Row { free, added: 0 }).collect()];
+        let lits = rows.iter().map(|&(lit, _)| lit).collect();
+        Self { lits, layers, equations: [Lit::TRUE; 64], truths: 0, rank: engine.new_cells([0]) }
+    }
+
+    /// Enforces what a row with no free bit says.
+    #[inline]
+    fn settle(&self, store: &mut Store, rank: usize, row: usize) -> Outcome {
+        let odd = (self.layers[rank][row].added & self.truths).count_ones() % 2 == 1;
+        store.enforce(if odd { self.lits[row] } else { !self.lits[row] }, (row << 7 | rank) as u32)
+    }
+}
+
+impl Propagator for Parity {
+    fn subscribe(&self, on: &mut Subscriptions) {
+        for (&lit, row) in self.lits.iter().zip(0..) {
+            on.event(!lit, 2 * row);
+            on.event(lit, 2 * row + 1);
+        }
+    }
+
+    fn propagate(&mut self, store: &mut Store, events: &[u32]) -> Outcome {
+        for &event in events {
+            let (row, truth, rank) = (event as usize / 2, event % 2 == 1, store.cell(self.rank) as usize);
+            let Row { free, added } = self.layers[rank][row];
+            if free == 0 {
+                self.settle(store, rank, row)?;
+                continue;
+            }
+            self.equations[rank] = if truth { self.lits[row] } else { !self.lits[row] };
+            self.truths = self.truths & !(1 << rank) | u64::from(truth) << rank;
+            store.set_cell(self.rank, rank as i64 + 1);
+            if self.layers.len() == rank + 1 {
+                self.layers.push(self.layers[0].clone());
+            }
+            let pivot = free.trailing_zeros();
+            for at in 0..self.lits.len() {
+                let old = self.layers[rank][at];
+                let take = (old.free >> pivot & 1).wrapping_neg();
+                self.layers[rank + 1][at] =
+                    Row { free: old.free ^ free & take, added: old.added ^ (added | 1 << rank) & take };
+                if old.free == free {
+                    self.settle(store, rank + 1, at)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn explain(&self, _: &Past, _: Lit, hint: u32, facts: &mut Vec<Lit>) {
+        let row = self.layers[hint as usize & 127][hint as usize >> 7];
+        facts.extend(bits(row.added).map(|rank| self.equations[rank]));
+    }
+}
+
+#[test]
+fn agrees_with_its_meaning() {
+    use crate::engine::State;
+    crate::engine::harness::check(|case| {
+        let rows: Vec<_> = (0..6).map(|_| (case.lit(), case.random.u64(1..16))).collect();
+        let parity = Parity::new(&mut case.engine, &rows);
+        case.post(parity, move |at| {
+            (0..16).any(|free: u64| {
+                rows.iter().all(|&(lit, row)| at.holds(lit) == ((row & free).count_ones() % 2 == 1))
+            })
+        })
+    });
+}
