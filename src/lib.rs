@@ -1,15 +1,42 @@
-//! btsolve
+//! Solves puzzles from their rules, written in the `.bt` language.
+//!
+//! ```
+//! use btsolve::{Data, Options, Program, Solver, Task};
+//!
+//! let program = Program::parse("pairs.bt", "var x[1..2] in 1..3  require x[1] < x[2]")?;
+//! let mut solver = Solver::new(&program, Options::default());
+//! let mut data = Data::example(&program);
+//! while let Some(mut search) = solver.next_puzzle(&mut data, Task::Count)? {
+//!     search.next_solution()?;
+//!     assert_eq!(search.summary().count, 3);
+//! }
+//! # Ok::<(), btsolve::Error>(())
+//! ```
+
 mod data;
+mod engine;
 mod error;
 mod eval;
 mod limits;
+mod lower;
 mod model;
 mod program;
+mod propagators;
 mod render;
+mod search;
+mod solver;
 mod syntax;
 mod task;
 
 pub use data::Data;
+pub use engine::Order;
+pub use error::Error;
+pub use limits::Stop;
+pub use lower::{Options, Prune};
+pub use program::Program;
+pub use search::{Search, Solution};
+pub use solver::Solver;
+pub use task::{Progress, Stats, Status, Summary, Task};
 
 /// Text in UTF-8, or in UTF-16 with a byte-order mark, as UTF-8.
 fn decoded(bytes: impl std::io::Read) -> impl std::io::Read {

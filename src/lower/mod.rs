@@ -1,0 +1,184 @@
+//! From a model's terms to an engine's variables and propagators.
+//!
+//! A term is lowered on demand, and once, to what its user needs: a literal, an integer or a view.
+//! Every variable made here is a function of the model's own, so none can multiply a count.
+
+mod booleans;
+mod counting;
+mod distinct;
+mod graphs;
+mod integers;
+mod memo;
+mod narrowing;
+mod parity;
+mod plain;
+mod problem;
+mod sums;
+mod tables;
+mod trails;
+mod views;
+mod walks;
+
+use rustc_hash::FxHashMap;
+
+use crate::engine::{Builder, Int, Lit, Method, Order, Role, Settings};
+use crate::limits::Stop;
+use crate::model::{Intervals, Objective, Part, Term, Terms, Unknown, Variable};
+use crate::propagators::{Input, View};
+use memo::Memo;
+pub use problem::Problem;
+
+/// How much the search prunes. Each level gives the same solutions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Prune {
+    /// Generate and test: sets every variable, then checks the constraints.
+    None,
+    /// Checks a constraint as soon as its variables are set.
+    Check,
+    /// Also removes the values that break a constraint whose other variables are set.
+    Forward,
+    /// Runs the propagators to a fixpoint.
+    Propagate,
+    /// Also tries each value, and drops those that fail at once.
+    Probe,
+    /// Propagates, with clause learning, backjumping and restarts.
+    Learn,
+    /// Picks and switches by the model and the task.
+    #[default]
+    Auto,
+}
+
+/// How to search.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// How much to prune.
+    pub prune: Prune,
+    /// Which variable to branch on next.
+    pub order: Order,
+    /// Breaks ties in the search. One seed always gives the same output.
+    pub seed: u64,
+    /// Stops the run when thrown.
+    pub stop: Stop,
+}
+
+/// The constraints to lower, and the variables that they are about.
+#[derive(Default)]
+pub struct Rules {
+    pub variables: Vec<Variable>,
+    pub constraints: Vec<Term>,
+    pub objective: Option<Objective>,
+}
+
+impl Rules {
+    pub fn of<'a>(parts: impl IntoIterator<Item = &'a Part>) -> Self {
+        let mut rules = Self::default();
+        for part in parts {
+            rules.variables.extend_from_slice(&part.variables);
+            rules.constraints.extend(part.constraints.iter().map(|constraint| constraint.term));
+            rules.objective = rules.objective.or(part.objective);
+        }
+        rules
+    }
+}
+
+struct Lowering<'m> {
+    terms: &'m Terms,
+    engine: Builder,
+    settings: Settings,
+    /// What the top-level constraints say that a term's value must be.
+    narrowed: Memo<Intervals>,
+    lits: Memo<Lit>,
+    ints: Memo<Int>,
+    views: Memo<View>,
+    sources: Memo<Option<Term>>,
+    scopes: Memo<Option<tables::Scope>>,
+    /// The terms that a `require` has already gone into.
+    entered: Memo<()>,
+    /// `x == v` for integers that are only bounds.
+    equalities: FxHashMap<(Int, i64), Lit>,
+    tables: tables::Cache,
+    counts: counting::Counts,
+}
+
+pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options) -> Problem {
+    let is_plain = matches!(options.prune, Prune::None | Prune::Check | Prune::Forward);
+    if is_plain {
+        rules.constraints = plain::pieces(terms, &rules.constraints, options.prune);
+    }
+    let mut this = Lowering::new(terms, options);
+    if options.prune != Prune::None {
+        rules.constraints.retain(|&constraint| !this.narrow(constraint, true));
+    }
+    if !is_plain {
+        this.solve_parity(&mut rules.constraints);
+    }
+    let mut walks = Vec::new();
+    for &Variable { unknown, helper } in &rules.variables {
+        match unknown {
+            Unknown::Integer(variable) => this.prepare(variable),
+            Unknown::Walk(walk) => walks.push(this.walk(walk, role(helper), &rules, is_plain)),
+        }
+    }
+    let objective = if is_plain { this.check_all(&rules, options.prune) } else { this.propagate_all(&rules) };
+    let mut variables = Vec::with_capacity(rules.variables.len());
+    for &Variable { unknown, helper } in &rules.variables {
+        if let Unknown::Integer(variable) = unknown {
+            variables.push((variable, this.declare(variable, role(helper))));
+        }
+    }
+    this.finish(variables, walks, objective)
+}
+
+fn role(helper: bool) -> Role {
+    if helper { Role::Helper } else { Role::Primary }
+}
+
+impl<'m> Lowering<'m> {
+    fn new(terms: &'m Terms, options: &Options) -> Self {
+        let method = match options.prune {
+            Prune::Probe => Method::Probe,
+            Prune::Learn => Method::Learn,
+            Prune::Auto => Method::Adaptive,
+            _ => Method::Plain,
+        };
+        let Options { order, seed, ref stop, .. } = *options;
+        let count = terms.count();
+        Self {
+            terms,
+            engine: Builder::default(),
+            settings: Settings { method, order, seed, stop: stop.clone(), ..Settings::default() },
+            narrowed: Memo::new(count),
+            lits: Memo::new(count),
+            ints: Memo::new(count),
+            views: Memo::new(count),
+            sources: Memo::new(count),
+            scopes: Memo::new(count),
+            entered: Memo::new(count),
+            equalities: FxHashMap::default(),
+            tables: tables::Cache::default(),
+            counts: counting::Counts::default(),
+        }
+    }
+
+    /// Whether further work is pointless. The engine then reports a stop, or no solution.
+    fn is_over(&self) -> bool {
+        self.engine.has_failed() || self.settings.stop.requested()
+    }
+
+    /// Posts the constraints, and gives the objective.
+    fn propagate_all(&mut self, rules: &Rules) -> Option<Int> {
+        for &constraint in &rules.constraints {
+            self.require(constraint, true, &[]);
+        }
+        let objective = rules.objective.map(|objective| self.objective(objective));
+        self.add_count_totals();
+        objective
+    }
+
+    /// Tells the engine to branch on a variable of the model, and gives the way to read its value.
+    fn declare(&mut self, variable: Term, role: Role) -> Input {
+        let input = self.input(variable);
+        self.engine.declare(input.about(), role);
+        input
+    }
+}

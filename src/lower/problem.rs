@@ -1,0 +1,91 @@
+//! An engine, with the way from the model's variables to its words and back.
+
+use super::narrowing::restrictions;
+use super::trails::Trails;
+use super::walks::Route;
+use super::{Lowering, Memo};
+use crate::engine::{Engine, Int, Lit};
+use crate::model::{Assignment, Op, Term, Terms};
+use crate::propagators::{Input, View};
+
+pub struct Problem {
+    pub engine: Engine,
+    pub objective: Option<Int>,
+    variables: Vec<(Term, Input)>,
+    routes: Vec<Route>,
+    /// By route: where the listing of the current solution's walks has come to.
+    trails: Vec<Trails>,
+    views: Memo<View>,
+    ints: Memo<Int>,
+}
+
+impl Lowering<'_> {
+    pub(super) fn finish(
+        mut self,
+        variables: Vec<(Term, Input)>,
+        routes: Vec<Route>,
+        objective: Option<Int>,
+    ) -> Problem {
+        let is_boolean = |(variable, _): &&(Term, Input)| self.terms.is_boolean(*variable);
+        let mostly_boolean = 2 * variables.iter().filter(is_boolean).count() >= variables.len();
+        self.settings.patience = if mostly_boolean { 0 } else { 1000 };
+        if let Ok(p) = std::env::var("PATIENCE") {
+            self.settings.patience = p.parse().unwrap();
+        }
+        let engine = self.engine.build(self.settings);
+        Problem {
+            engine,
+            objective,
+            variables,
+            routes,
+            trails: Vec::new(),
+            views: self.views,
+            ints: self.ints,
+        }
+    }
+}
+
+impl Problem {
+    /// Adds the literals that together mean a constraint, if it only restricts single variables.
+    pub fn as_clues(&self, terms: &Terms, constraint: Term, clues: &mut Vec<Lit>) -> bool {
+        restrictions(terms, constraint, true, &mut |term, set| {
+            match (self.views.get(term), self.ints.get(term), set.pieces()) {
+                _ if terms.op(term) != Op::Variable => return false,
+                (Some(view), ..) => clues.extend(Lowering::restrictions(view, &set)),
+                (_, Some(int), &[[low, high]]) => clues.extend([int.at_least(low), int.at_most(high)]),
+                _ => return false,
+            }
+            true
+        })
+    }
+
+    /// Whether a solution of the engine may stand for several of the model.
+    pub fn has_trails(&self, terms: &Terms) -> bool {
+        !self.routes.iter().all(|route| route.is_single(&terms.walks[route.walk]))
+    }
+
+    /// To be called on each new solution of the engine, before it is read.
+    pub fn first_trails(&mut self, terms: &Terms) {
+        self.trails.clear();
+        self.trails.extend(
+            self.routes.iter().map(|route| route.trails(&terms.walks[route.walk], self.engine.store())),
+        );
+    }
+
+    /// Moves to the next solution of the model that the engine's solution stands for, if there is one.
+    pub fn next_trails(&mut self) -> bool {
+        self.trails.iter_mut().zip(&self.routes).any(|(trails, route)| route.primary && trails.advance())
+    }
+
+    pub fn read(&self, terms: &Terms, assignment: &mut Assignment) {
+        assignment.clear(terms);
+        for (variable, input) in &self.variables {
+            assignment
+                .set(*variable, input.value(self.engine.store()).expect("a solution fixes every variable"));
+        }
+        for (route, trails) in self.routes.iter().zip(&self.trails) {
+            terms.walks[route.walk].assign(&trails.route, assignment);
+            assignment.routes[route.walk].clone_from(&trails.route);
+        }
+    }
+}

@@ -1,0 +1,258 @@
+//! Linear terms: flattened into weighted literals and integers, then bounded.
+
+use std::collections::BTreeMap;
+
+use smallvec::SmallVec;
+
+use super::Lowering;
+use super::booleans::Lits;
+use crate::engine::{Int, Lit, State};
+use crate::model::{Op, Term};
+use crate::propagators::{Equal, Linear, Values};
+
+/// Literals may weigh this much together, which leaves the propagator room in 64 bits.
+const HEAVIEST: i128 = 1 << 61;
+
+#[derive(Clone, Default)]
+pub struct Sum {
+    pub constant: i128,
+    pub lits: Vec<(i64, Lit)>,
+    pub ints: SmallVec<[(i64, Int); 4]>,
+}
+
+impl Sum {
+    pub fn of(ints: impl IntoIterator<Item = (i64, Int)>) -> Self {
+        Self { ints: ints.into_iter().collect(), ..Self::default() }
+    }
+
+    pub fn count(lits: impl IntoIterator<Item = Lit>) -> Self {
+        Self { lits: lits.into_iter().map(|lit| (1, lit)).collect(), ..Self::default() }
+    }
+
+    /// Keeps the weights positive.
+    fn negated(mut self) -> Self {
+        self.constant = -self.constant - self.weight();
+        self.lits.iter_mut().for_each(|(_, lit)| *lit = !*lit);
+        self.ints.iter_mut().for_each(|(factor, _)| *factor = -*factor);
+        self
+    }
+
+    fn weight(&self) -> i128 {
+        self.lits.iter().map(|&(weight, _)| i128::from(weight)).sum()
+    }
+
+    /// The weights must be positive.
+    fn bounds(&self, state: &impl State) -> (i128, i128) {
+        self.ints.iter().fold(
+            (self.constant, self.constant + self.weight()),
+            |(least, most), &(factor, int)| {
+                let [a, b] =
+                    [state.low(int), state.high(int)].map(|end| i128::from(factor) * i128::from(end));
+                (least + a.min(b), most + a.max(b))
+            },
+        )
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn difference(&mut self, a: Term, b: Term) -> Sum {
+        self.sum(&[(1, a), (-1, b)])
+    }
+
+    /// A `Linear` term, spelt out even if its own value is known.
+    pub(super) fn sum_of_arguments(&mut self, term: Term) -> Sum {
+        let data = self.terms.data(term);
+        let summands: SmallVec<[_; 16]> =
+            data[1..].iter().copied().zip(self.terms.arguments(term).iter().copied()).collect();
+        let mut sum = self.sum(&summands);
+        sum.constant += i128::from(data[0]);
+        sum
+    }
+
+    pub(super) fn sum(&mut self, summands: &[(i64, Term)]) -> Sum {
+        let mut sum = Sum { lits: Vec::with_capacity(summands.len()), ..Sum::default() };
+        // Taken outermost first, so that a sum that is shared is spelt out once.
+        let mut nested = BTreeMap::new();
+        summands.iter().for_each(|&(factor, term)| self.add(&mut sum, &mut nested, factor, term));
+        while let Some((term, factor)) = nested.pop_last() {
+            let data = self.terms.data(term);
+            if data[1..]
+                .iter()
+                .any(|inner| inner.checked_mul(factor).is_none_or(|product| product == i64::MIN))
+            {
+                sum.ints.push((factor, self.int(term)));
+                continue;
+            }
+            sum.constant += i128::from(factor) * i128::from(data[0]);
+            for (inner, &argument) in data[1..].iter().zip(self.terms.arguments(term)) {
+                self.add(&mut sum, &mut nested, factor * inner, argument);
+            }
+        }
+        sum
+    }
+
+    fn add(&mut self, sum: &mut Sum, nested: &mut BTreeMap<Term, i64>, factor: i64, term: Term) {
+        let (low, high) = self.bounds(term);
+        if low == high {
+            sum.constant += i128::from(factor) * i128::from(low);
+        } else if self.terms.op(term) == Op::Linear {
+            let so_far = nested.entry(term).or_insert(0);
+            match so_far.checked_add(factor).filter(|&total| total != i64::MIN) {
+                Some(total) => *so_far = total,
+                None => sum.ints.push((factor, self.int(term))),
+            }
+        } else if self.terms.is_boolean(term) {
+            sum.lits.push((factor, self.lit(term)));
+        } else if !(self.source(term) != Some(term)
+            && self.has_small_view(term)
+            && self.add_steps(sum, factor, term))
+        {
+            sum.ints.push((factor, self.int(term)));
+        }
+    }
+
+    /// Adds a table over one word as its smallest value, and a literal for each step up from it.
+    fn add_steps(&mut self, sum: &mut Sum, factor: i64, term: Term) -> bool {
+        let view = self.view(term);
+        let mut values: SmallVec<[i64; 16]> =
+            self.engine.positions(view.variable).map(|position| view.at(position)).collect();
+        values.sort_unstable();
+        values.dedup();
+        let weight = |step: &[i64]| {
+            step[1].checked_sub(step[0])?.checked_mul(factor).filter(|&weight| weight != i64::MIN)
+        };
+        if matches!(view.values, Values::From(_)) || values.windows(2).any(|step| weight(step).is_none()) {
+            return false;
+        }
+        sum.constant += i128::from(factor) * i128::from(values[0]);
+        let reaches = |value: i64| view.variable.keeps(0, view.mask_within(0, value, i64::MAX));
+        sum.lits.extend(values.windows(2).filter_map(|step| Some((weight(step)?, reaches(step[1])))));
+        true
+    }
+
+    /// Takes out what is fixed, merges repeats, and makes the weights of the literals positive.
+    pub(super) fn tidy(&mut self, sum: &mut Sum) {
+        let Sum { constant, lits, ints } = sum;
+        lits.retain_mut(|(weight, lit)| {
+            let truth = self.engine.truth(*lit);
+            // Of a literal and its negation, the one without the lowest value stands for both.
+            if let (None, Some((word, mask))) = (truth, lit.as_mask()) {
+                let domain = self.engine.word(word as usize);
+                let flips = mask >> domain.trailing_zeros() & 1 == 1;
+                *constant += if flips { i128::from(*weight) } else { 0 };
+                (*weight, *lit) = if flips {
+                    (-*weight, Lit::among(word, !mask & domain))
+                } else {
+                    (*weight, Lit::among(word, mask & domain))
+                };
+            }
+            *constant += if truth == Some(true) { i128::from(*weight) } else { 0 };
+            truth.is_none()
+        });
+        if !lits.is_sorted_by(|a, b| a.1.key() < b.1.key()) {
+            lits.sort_unstable_by_key(|(_, lit)| lit.key());
+            lits.dedup_by(|next, kept| next.1 == kept.1 && merge(&mut kept.0, next.0));
+        }
+        lits.retain_mut(|(weight, lit)| {
+            if *weight < 0 {
+                *constant += i128::from(*weight);
+                (*weight, *lit) = (-*weight, !*lit);
+            }
+            *weight != 0
+        });
+        if lits.iter().map(|&(weight, _)| i128::from(weight)).sum::<i128>() > HEAVIEST {
+            for (weight, lit) in std::mem::take(lits) {
+                let bit = self.engine.new_int(0, 1);
+                self.engine.equate(bit.at_least(1), lit);
+                ints.push((weight, bit));
+            }
+        }
+        ints.retain(|&mut (factor, int)| {
+            self.engine.fixed(int).map(|value| *constant += i128::from(factor) * i128::from(value)).is_none()
+        });
+        self.merge_ints(sum);
+    }
+
+    /// The propagator may not see one word twice, as it would through two offsets of a variable.
+    fn merge_ints(&mut self, Sum { constant, ints, .. }: &mut Sum) {
+        let word = |int: Int| int.at_most(0).index();
+        ints.sort_by_key(|&(_, int)| word(int));
+        ints.dedup_by(|(factor, int), (total, kept)| {
+            let offset = i128::from(self.engine.low(*int)) - i128::from(self.engine.low(*kept));
+            let merged = word(*int) == word(*kept) && merge(total, *factor);
+            *constant += if merged { i128::from(*factor) * offset } else { 0 };
+            merged
+        });
+        ints.retain(|(factor, _)| *factor != 0);
+        for at in (1..ints.len()).rev() {
+            if word(ints[at].1) == word(ints[at - 1].1) {
+                let (low, high) = self.engine.bounds(ints[at].1);
+                let copy = self.engine.new_int(low, high);
+                self.engine.post(Equal {
+                    a: std::mem::replace(&mut ints[at].1, copy),
+                    b: copy,
+                    same: Lit::TRUE,
+                    different: Lit::FALSE,
+                });
+            }
+        }
+    }
+
+    /// A new integer that equals the sum, which is known to lie within `bounds`.
+    pub(super) fn int_of_sum(&mut self, mut sum: Sum, bounds: (i64, i64)) -> Int {
+        self.tidy(&mut sum);
+        let (least, most) = sum.bounds(&self.engine);
+        let [low, high] = [least, most].map(|end| end.clamp(bounds.0.into(), bounds.1.into()) as i64);
+        let result = self.engine.new_int(low, high);
+        self.note_count(&sum, result);
+        sum.ints.push((-1, result));
+        self.require_sum(sum, (Some(0), Some(0)), &[]);
+        result
+    }
+
+    pub(super) fn require_sum(
+        &mut self,
+        mut sum: Sum,
+        (least, most): (Option<i64>, Option<i64>),
+        unless: &[Lit],
+    ) {
+        self.tidy(&mut sum);
+        let unless: Lits =
+            if sum.ints.is_empty() { unless.into() } else { smallvec::smallvec![self.any(unless)] };
+        if let Some(least) = least {
+            self.at_most(sum.clone().negated(), -i128::from(least), &unless);
+        }
+        if let Some(most) = most {
+            self.at_most(sum, most.into(), &unless);
+        }
+    }
+
+    /// The sum must be tidy.
+    fn at_most(&mut self, sum: Sum, most: i128, unless: &[Lit]) {
+        let ((lowest, highest), bound) = (sum.bounds(&self.engine), most - sum.constant);
+        if highest <= most {
+            return;
+        }
+        match (&sum.lits[..], &sum.ints[..]) {
+            _ if lowest > most => self.engine.clause(unless),
+            ([], &[(factor, int)]) => {
+                let reach = bound.div_euclid(factor.abs().into()) as i64;
+                self.clause_with(
+                    unless,
+                    &[if factor > 0 { int.at_most(reach) } else { int.at_least(-reach) }],
+                );
+            }
+            (lits, []) if self.count_by_clauses(lits, bound as i64, unless) => {}
+            _ => {
+                let condition = !self.any(unless);
+                let linear = Linear::new(&mut self.engine, sum.lits, sum.ints.into_vec(), bound, condition);
+                self.engine.post(linear);
+            }
+        }
+    }
+}
+
+/// Adds to a factor, unless that would overflow.
+fn merge(total: &mut i64, more: i64) -> bool {
+    total.checked_add(more).filter(|&sum| sum != i64::MIN).map(|sum| *total = sum).is_some()
+}
