@@ -1,144 +1,202 @@
-//! Branching with learning: the word most involved in recent conflicts, at its last value.
+//! Branching with learning: on whatever took part most in recent conflicts.
+//!
+//! What is scored is a Boolean, a pair of bounds, or one value of a larger variable. The first two
+//! are tried as they last were. A value is tried for its variable, which fails soonest.
 
 use super::store::Entry;
-use super::{Int, Lit, State, Store, Variable, is_single};
+use super::{Int, Lit, State, Store, Variable, bits, is_single};
 
 const ABSENT: u32 = u32::MAX;
+/// In place of a bit: the item is its whole word.
+const WHOLE: u8 = 64;
+/// In place of a bit: the item is the pair of bounds that starts at its word.
+const BOUNDS: u8 = 65;
 const DECAY: f64 = 0.95;
-/// Words of a later rank are taken only when all those of the earlier ones are fixed.
+/// Items of a later rank are taken only when all those of the earlier ones are decided.
 const RANKS: usize = 4;
 
 #[derive(Clone, Copy)]
-struct Slot {
+struct Item {
     activity: f64,
     /// Its place in its heap.
     place: u32,
-    /// Where a pair of bounds is filed under its even word, this is that word.
-    leader: u32,
+    word: u32,
+    bit: u8,
     rank: u8,
-    wide: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Activity {
-    slots: Vec<Slot>,
+    /// One for each word, then those for single values.
+    items: Vec<Item>,
+    /// By word: its domain if that has over two values, and the item of its bit 0 once it has any.
+    values: Vec<(u64, u32)>,
     heaps: [Vec<u32>; RANKS],
+    /// The items that were found to be decided, each with the length of the trail then.
+    set_aside: Vec<(u32, u32)>,
     increment: f64,
     /// By word: the bits to try first, or for a pair of bounds the value.
     pub phases: Vec<u64>,
+    /// The phases are those of the best solution, and come before all else.
+    pub following: bool,
 }
 
 impl Activity {
-    /// Gives each variable its rank and its first activity.
+    /// `start` gives each variable its rank and its first activity.
     pub fn new(
         variables: &[Variable],
+        domains: &[u64],
         phases: Vec<u64>,
         mut start: impl FnMut(&Variable) -> (u8, f64),
     ) -> Self {
-        let constant = Slot { activity: 0.0, place: 0, leader: 0, rank: 0, wide: false };
-        let mut order =
-            Self { slots: vec![constant; phases.len()], increment: 1.0, phases, ..Self::default() };
+        let unused = Item { activity: 0.0, place: ABSENT, word: 0, bit: WHOLE, rank: 0 };
+        let (items, values) = (vec![unused; phases.len()], vec![(0, 0); phases.len()]);
+        let mut order = Self { items, values, increment: 1.0, phases, ..Self::default() };
         for variable in variables {
-            let ((rank, activity), words, wide) = (start(variable), variable.words(), variable.is_wide());
-            for word in words.clone() {
-                let leader = if wide { words.start } else { word } as u32;
-                order.slots[word] = Slot { activity, place: ABSENT, leader, rank, wide };
-                order.insert(leader);
+            let ((rank, activity), wide) = (start(variable), variable.is_wide());
+            for word in variable.words().take(if wide { 1 } else { usize::MAX }) {
+                let domain = domains[word];
+                order.items[word] = Item {
+                    activity,
+                    word: word as u32,
+                    bit: if wide { BOUNDS } else { WHOLE },
+                    rank,
+                    ..unused
+                };
+                order.values[word].0 =
+                    if wide || is_single(domain & domain.wrapping_sub(1)) { 0 } else { domain };
+                if wide || !is_single(domain) {
+                    order.insert(word as u32);
+                }
             }
         }
         order
     }
 
     #[inline]
-    fn insert(&mut self, word: u32) {
-        let slot = self.slots[word as usize];
-        if slot.place == ABSENT {
-            let heap = &mut self.heaps[slot.rank as usize];
-            heap.push(word);
-            let last = heap.len() - 1;
-            self.rise(word, last);
-        }
+    fn insert(&mut self, item: u32) {
+        let heap = &mut self.heaps[self.items[item as usize].rank as usize];
+        heap.push(item);
+        let last = heap.len() - 1;
+        self.rise(item, last);
     }
 
-    fn rise(&mut self, word: u32, mut place: usize) {
-        let Slot { activity, rank, .. } = self.slots[word as usize];
+    #[inline]
+    fn rise(&mut self, item: u32, mut place: usize) {
+        let Item { activity, rank, .. } = self.items[item as usize];
         let heap = &mut self.heaps[rank as usize];
-        while place > 0 && self.slots[heap[(place - 1) / 2] as usize].activity < activity {
+        while place > 0 && self.items[heap[(place - 1) / 2] as usize].activity < activity {
             heap[place] = heap[(place - 1) / 2];
-            self.slots[heap[place] as usize].place = place as u32;
+            self.items[heap[place] as usize].place = place as u32;
             place = (place - 1) / 2;
         }
-        heap[place] = word;
-        self.slots[word as usize].place = place as u32;
+        heap[place] = item;
+        self.items[item as usize].place = place as u32;
     }
 
     fn pop(&mut self, rank: usize) {
         let heap = &mut self.heaps[rank];
-        self.slots[heap.swap_remove(0) as usize].place = ABSENT;
-        let Some(&word) = heap.first() else { return };
-        let (activity, mut place) = (self.slots[word as usize].activity, 0);
+        self.items[heap.swap_remove(0) as usize].place = ABSENT;
+        let Some(&item) = heap.first() else { return };
+        let (activity, mut place) = (self.items[item as usize].activity, 0);
         while let Some(&left) = heap.get(2 * place + 1) {
             let right = heap.get(2 * place + 2).copied().unwrap_or(left);
-            let take_right = self.slots[right as usize].activity > self.slots[left as usize].activity;
+            let take_right = self.items[right as usize].activity > self.items[left as usize].activity;
             let child = if take_right { right } else { left };
-            if self.slots[child as usize].activity <= activity {
+            if self.items[child as usize].activity <= activity {
                 break;
             }
-            (heap[place], self.slots[child as usize].place) = (child, place as u32);
+            (heap[place], self.items[child as usize].place) = (child, place as u32);
             place = 2 * place + 1 + usize::from(take_right);
         }
-        (heap[place], self.slots[word as usize].place) = (word, place as u32);
+        (heap[place], self.items[item as usize].place) = (item, place as u32);
     }
 
-    /// Credits the words of one conflict.
-    pub fn bump(&mut self, words: &[u32]) {
-        for &word in words {
-            let word = self.slots[word as usize].leader;
-            let slot = &mut self.slots[word as usize];
-            slot.activity += self.increment;
-            if slot.place != ABSENT {
-                let place = slot.place as usize;
-                self.rise(word, place);
+    /// Credits the facts of one conflict.
+    pub fn bump(&mut self, facts: &[Lit]) {
+        for fact in facts {
+            let word = if fact.is_bound() { fact.index() & !1 } else { fact.index() };
+            let (domain, mut first) = self.values[word];
+            if domain == 0 {
+                self.raise(word as u32);
+                continue;
+            }
+            if first == 0 {
+                first = self.items.len() as u32;
+                self.values[word].1 = first;
+                let whole = Item { activity: 0.0, place: ABSENT, ..self.items[word] };
+                self.items.extend((0..=domain.ilog2() as u8).map(|bit| Item { bit, ..whole }));
+            }
+            let kept = domain & fact.payload;
+            for item in
+                bits(if is_single(kept) { kept } else { domain & !kept }).map(|bit| first + bit as u32)
+            {
+                if self.items[item as usize].activity == 0.0 {
+                    self.insert(item);
+                }
+                self.raise(item);
             }
         }
-        self.increment /= DECAY;
+        self.increment /= tune!(DECAY, 0.95);
         if self.increment > 1e100 {
-            self.slots.iter_mut().for_each(|slot| slot.activity /= self.increment);
+            // Zero is kept for the values that have never been in a heap.
+            let scored = self.items.iter_mut().filter(|item| item.activity > 0.0);
+            scored.for_each(|item| item.activity = (item.activity / self.increment).max(f64::MIN_POSITIVE));
             self.increment = 1.0;
         }
     }
 
-    /// To be called with the entries that are about to be undone.
     #[inline]
-    pub fn release(&mut self, entries: &[Entry], words: &[u64], save_phases: bool) {
-        for entry in entries {
-            let word = entry.claim.index();
-            if save_phases && !entry.claim.is_bound() && is_single(words[word]) {
-                self.phases[word] = words[word];
-            }
-            self.insert(self.slots[word].leader);
+    fn raise(&mut self, item: u32) {
+        self.items[item as usize].activity += self.increment;
+        match self.items[item as usize].place {
+            ABSENT => {}
+            place => self.rise(item, place as usize),
+        }
+    }
+
+    /// To be called before the trail is cut to `length`.
+    #[inline]
+    pub fn release(&mut self, store: &Store, length: usize) {
+        let undone: &[Entry] = if self.following { &[] } else { &store.trail[length..] };
+        for (word, _) in undone.iter().filter_map(|entry| entry.claim.as_mask()) {
+            let (domain, phase) = (store.words[word as usize], &mut self.phases[word as usize]);
+            *phase = if is_single(domain) { domain } else { *phase };
+        }
+        while let Some((item, _)) = self.set_aside.pop_if(|(_, since)| *since as usize > length) {
+            self.insert(item);
         }
     }
 
     /// The next decision, or `None` if everything is fixed.
-    pub fn choose(&mut self, store: &Store) -> Option<Lit> {
+    pub fn choose(&mut self, store: &Store, at_root: bool) -> Option<Lit> {
         for rank in 0..RANKS {
-            while let Some(&word) = self.heaps[rank].first() {
-                let (domain, phase) = (store.words[word as usize], self.phases[word as usize]);
-                if self.slots[word as usize].wide {
-                    let int = Int::wide(word);
-                    let (low, high) = store.bounds(int);
-                    if low < high {
-                        let target = (phase as i64).clamp(low, high);
-                        return Some(if target == high { int.at_least(target) } else { int.at_most(target) });
-                    }
-                } else if !is_single(domain) {
-                    let wanted = if domain & phase == 0 { domain } else { domain & phase };
-                    return Some(Lit::among(word, wanted & wanted.wrapping_neg()));
+            while let Some(&item) = self.heaps[rank].first() {
+                if let Some(lit) = self.decision(store, self.items[item as usize]) {
+                    return Some(lit);
                 }
                 self.pop(rank);
+                if !at_root {
+                    self.set_aside.push((item, store.trail.len() as u32));
+                }
             }
         }
         None
+    }
+
+    #[inline]
+    fn decision(&self, store: &Store, Item { word, bit, .. }: Item) -> Option<Lit> {
+        let (domain, phase) = (store.words[word as usize], self.phases[word as usize]);
+        if bit == BOUNDS {
+            let int = Int::wide(word);
+            let (low, high) = store.bounds(int);
+            let target = (phase as i64).clamp(low, high);
+            return (low < high)
+                .then(|| if target == high { int.at_least(target) } else { int.at_most(target) });
+        }
+        let allowed = if bit == WHOLE { domain } else { domain & 1 << bit };
+        let keeps_phase = domain & phase != 0 && (bit == WHOLE || self.following);
+        let wanted = if keeps_phase { domain & phase } else { allowed };
+        (allowed != 0 && !is_single(domain)).then(|| Lit::among(word, wanted & wanted.wrapping_neg()))
     }
 }

@@ -30,12 +30,12 @@ enum Verdict {
 pub(super) struct Analysis {
     /// The clause learned. The first literal is asserted, and the second was falsified last of the rest.
     pub clause: Vec<Lit>,
-    /// What the second literal's word held before that.
-    pub second_domain: u64,
     pub backjump_level: usize,
     pub glue: u32,
     /// The words that took part.
-    pub involved: Vec<u32>,
+    involved: Vec<u32>,
+    /// The facts that did.
+    pub cited: Vec<Lit>,
     needs: Vec<Need>,
     /// How many needed facts come from the last level.
     open: usize,
@@ -69,6 +69,7 @@ impl Analysis {
     pub fn learn(&mut self, store: &Store, history: &History, network: &mut Network, level_start: u32) {
         self.needs.resize(store.words.len(), Need { fact: Lit::TRUE, origin: NEVER });
         self.involved.clear();
+        self.cited.clear();
         (self.open, self.level_start) = (0, level_start);
         self.absorb(store, history);
         let mut at = store.trail.len();
@@ -84,6 +85,7 @@ impl Analysis {
             }
             (need.origin, self.open) = (NEVER, self.open - 1);
             let (from_claim, from_before) = split(need.fact, claim);
+            self.cited.push(from_claim);
             self.facts.push(from_before);
             let past = Past { store, history, moment: at as u32 };
             network.explain(&past, (claim, reason), from_claim, &mut self.facts);
@@ -128,6 +130,7 @@ impl Analysis {
         for need in involved.iter().map(|&word| self.needs[word as usize]).filter(|need| need.origin != NEVER)
         {
             self.levels[level(need.origin)] = true;
+            self.cited.push(need.fact);
         }
         self.clause.clear();
         self.clause.push(!self.needs[asserted].fact);
@@ -145,7 +148,7 @@ impl Analysis {
             }
         }
         self.backjump_level = latest.map_or(0, level);
-        self.second_domain = latest.map_or(0, |origin| now.store.trail[origin as usize].old);
+
         self.glue = 0;
         for lit in &self.clause {
             self.glue +=

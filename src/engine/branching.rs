@@ -2,7 +2,7 @@
 
 use super::network::Network;
 use super::store::Reason;
-use super::{Domain, Lit, Role, State, Store, Variable, bits};
+use super::{Domain, Enum, Lit, Role, State, Store, Variable, bits, is_single};
 
 /// Which variable to branch on next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,55 +32,150 @@ pub(super) struct Decision {
     pub primary: bool,
 }
 
-/// How many variables of the three groups are known to be fixed. Backtracking restores it.
-pub(super) type Settled = [u32; 3];
+/// How many variables of each group are known to be fixed. Backtracking restores it.
+pub(super) type Settled = [u32; 4];
 
 #[derive(Default)]
 pub(super) struct Branching {
-    /// What to branch on: first those that tell solutions apart, then helpers, then the rest.
-    groups: [Vec<Variable>; 3],
+    /// What to branch on: the promoted, those that tell solutions apart, helpers, then the rest.
+    groups: [Vec<Variable>; 4],
+    /// By group: the word of each variable, if each is one word.
+    words: [Vec<u32>; 4],
+    /// By word: the size of its variable, if that is the one word.
+    sizes: Vec<u8>,
     pub settled: Settled,
-    /// By word: one more than the failures blamed on it.
-    pub weights: Vec<f32>,
+    pub weights: Weights,
+    first_weights: Weights,
     /// Whether only the model's own variables may come first.
     projected: bool,
 }
 
+/// The failures blamed on each word, and on single values where constraints count those.
+#[derive(Clone, Default)]
+pub(super) struct Weights {
+    pub words: Vec<f32>,
+    /// By word: where its values start in `values`, or 0.
+    first_value: Vec<u32>,
+    values: Vec<f32>,
+    step: f32,
+}
+
+impl Weights {
+    /// Blames a literal's word, or just its value if it is about one of many.
+    #[inline]
+    fn add(&mut self, lit: Lit, domain: u64) {
+        let (word, sides) = (lit.index(), [domain & lit.payload, domain & !lit.payload]);
+        let has_many = !lit.is_bound() && !is_single(domain & domain.wrapping_sub(1));
+        let Some(value) = sides.into_iter().find(|&side| has_many && side != 0 && is_single(side)) else {
+            return self.words[word] += self.step;
+        };
+        if self.first_value[word] == 0 {
+            self.first_value[word] = self.values.len() as u32;
+            self.values.resize(self.values.len() + domain.ilog2() as usize + 1, 0.0);
+        }
+        self.values[(self.first_value[word] + value.trailing_zeros()) as usize] += self.step;
+    }
+
+    /// The most blamed of a word's values, if any of them is blamed on its own.
+    #[inline]
+    fn heaviest_value(&self, word: usize, domain: u64) -> Option<(f32, usize)> {
+        let first = Some(self.first_value[word] as usize).filter(|&first| first != 0)?;
+        bits(domain)
+            .map(|bit| (self.values[first + bit], bit))
+            .reduce(|best, next| if next.0 > best.0 { next } else { best })
+    }
+}
+
 impl Branching {
-    pub fn new(variables: &[Variable], words: usize, order: Order) -> Self {
+    pub fn new(variables: &[Variable], store: &Store, network: &Network, order: Order) -> Self {
         let projected =
             order != Order::Auto || variables.iter().any(|variable| variable.role == Role::Helper);
-        let mut groups = [Vec::new(), Vec::new(), Vec::new()];
-        for &variable in variables {
+        let mut groups = [const { Vec::new() }; 4];
+        for &variable in variables.iter().filter(|variable| variable.size(store) > 1) {
             let group = match variable.role {
-                Role::Primary => 0,
                 Role::Promoted if !projected => 0,
-                Role::Helper => 1,
-                _ => 2,
+                Role::Primary => 1,
+                Role::Helper => 2,
+                _ => 3,
             };
             groups[group].push(variable);
         }
         groups.iter_mut().for_each(|group| group.sort_by_key(|variable| variable.place));
-        Self { groups, settled: [0; 3], weights: vec![1.0; words], projected }
+        let word = |variable: &Variable| (variable.words().len() == 1).then(|| variable.words().start as u32);
+        let words =
+            groups.each_ref().map(|group| group.iter().map(word).collect::<Option<_>>().unwrap_or_default());
+        let count = store.words.len();
+        let mut weights = Weights {
+            words: vec![1.0; count],
+            first_value: vec![0; count],
+            values: vec![0.0],
+            step: tune!(W0, 1) as f32,
+        };
+        let counted = (0..network.scopes.rows()).flat_map(|propagator| network.scopes.row(propagator));
+        counted
+            .filter(|lit| !lit.is_bound() && lit.payload != 0)
+            .for_each(|&lit| weights.add(lit, store.words[lit.index()]));
+        weights.step = 1.0;
+        let mut sizes = vec![0; count];
+        for variable in variables {
+            if let Domain::Values(Enum { first, size: size @ ..=64 }) = variable.domain {
+                sizes[first as usize] = size as u8;
+            }
+        }
+        Self {
+            groups,
+            words,
+            sizes,
+            settled: [0; 4],
+            weights: Weights::default(),
+            first_weights: weights,
+            projected,
+        }
     }
 
     pub fn reset(&mut self) {
-        self.settled = [0; 3];
-        self.weights.fill(1.0);
+        for (words, variables) in self.words.iter_mut().zip(&self.groups) {
+            words
+                .iter_mut()
+                .zip(variables)
+                .for_each(|(word, variable)| *word = variable.words().start as u32);
+        }
+        let (weights, first) = (&mut self.weights, &self.first_weights);
+        weights.words.clone_from(&first.words);
+        weights.first_value.clone_from(&first.first_value);
+        weights.values.clone_from(&first.values);
+        (weights.step, self.settled) = (first.step, [0; 4]);
     }
 
-    pub fn blame(&mut self, store: &Store, network: &Network) {
-        let (claim, Reason { source, data }) = store.conflict;
-        let mut blame = |word: usize| self.weights[word] += 1.0;
-        blame(claim.index());
+    /// `root` is the words before any search.
+    pub fn blame(&mut self, store: &Store, network: &Network, root: &[u64]) {
+        let ((claim, Reason { source, data }), weights) = (store.conflict, &mut self.weights);
+        weights.words[claim.index()] += weights.step;
         match source {
-            Reason::PEER => blame(data as usize),
-            Reason::CLAUSE => network.clauses.literals(data).iter().for_each(|lit| blame(lit.index())),
+            Reason::PEER => weights.words[data as usize] += weights.step,
+            Reason::CLAUSE => network
+                .clauses
+                .literals(data)
+                .iter()
+                .for_each(|lit| weights.words[lit.index()] += weights.step),
             _ if source == Reason::STORED || (source as usize) < network.scopes.rows() => {
                 let scope = network.scopes.row(store.running as usize);
-                scope.iter().filter(|_| scope.len() <= MOST_BLAMED).for_each(|&word| blame(word as usize));
+                scope
+                    .iter()
+                    .filter(|_| scope.len() <= MOST_BLAMED)
+                    .for_each(|&lit| weights.add(lit, root[lit.index()]));
             }
             _ => {}
+        }
+        // Later failures count for more.
+        weights.step *= tune!(WG, 1.01) as f32;
+        if weights.step > 1e20 {
+            weights
+                .words
+                .iter_mut()
+                .chain(&mut weights.values)
+                .for_each(|weight| *weight = (*weight / 1e20).max(1e-20));
+            weights.step /= 1e20;
         }
     }
 
@@ -92,63 +187,122 @@ impl Branching {
         order: Order,
         phases: &[u64],
     ) -> Option<Decision> {
-        for group in 0..3 {
-            let order = if group == 2 { Order::Input } else { order };
-            let Some((variable, size)) = self.select(store, group, order) else { continue };
+        for group in 0..4 {
+            let order = if group == 3 { Order::Input } else { order };
+            let Some(variable) = self.select(store, group, order) else { continue };
+            let size = variable.size(store);
             if !self.projected
                 && let Some((lit, ways)) = network.suggestion(store, size)
             {
                 return Some(Decision { lit, ways, primary: true });
             }
-            let (lit, ways) = first_branch(store, variable.domain, size, order, phases);
-            return Some(Decision { lit, ways, primary: group == 0 });
+            let (lit, ways) = self.first_branch(store, variable.domain, size, order, phases);
+            return Some(Decision { lit, ways, primary: group <= 1 });
         }
         None
     }
 
     #[inline]
-    fn select(&mut self, store: &Store, group: usize, order: Order) -> Option<(Variable, u32)> {
-        let (variables, settled) = (&self.groups[group], &mut self.settled[group]);
-        while variables.get(*settled as usize)?.size(store) == 1 {
-            *settled += 1;
-        }
-        let open = &variables[*settled as usize..];
-        let compared = &open[..if order == Order::Input { 1 } else { open.len().min(MOST_COMPARED) }];
-        let (mut best, mut best_score) = (0, 0.0);
-        for (at, variable) in compared.iter().enumerate() {
-            let size = variable.size(store);
-            let weight = if order == Order::Auto { self.weights[variable.words().start] } else { 1.0 };
-            let score = if size > 1 { weight / size as f32 } else { 0.0 };
-            if score > best_score {
-                (best, best_score) = (at, score);
+    fn select(&mut self, store: &Store, group: usize, order: Order) -> Option<Variable> {
+        let (variables, words, settled) =
+            (&mut self.groups[group], &mut self.words[group], &mut self.settled[group]);
+        if order == Order::Auto && words.len() <= MOST_COMPARED && tune!(SWAP, 1) > 0.0 {
+            // The fixed ones move to the front, where deeper nodes need not look at them.
+            for at in *settled as usize..words.len() {
+                if is_single(store.words[words[at] as usize]) {
+                    words.swap(*settled as usize, at);
+                    *settled += 1;
+                }
             }
         }
-        Some((compared[best], compared[best].size(store)))
+        let variable = |at: usize| {
+            variables.get(at).map(|&variable| {
+                words.get(at).map_or(variable, |&word| Variable {
+                    domain: Domain::Values(Enum { first: word, size: self.sizes[word as usize].into() }),
+                    ..variable
+                })
+            })
+        };
+        let is_fixed = |at: usize| {
+            words
+                .get(at)
+                .map_or_else(|| variables[at].size(store) == 1, |&word| is_single(store.words[word as usize]))
+        };
+        *settled =
+            (*settled as usize..variables.len()).find(|&at| !is_fixed(at)).unwrap_or(variables.len()) as u32;
+        let open = *settled as usize..variables.len().min(*settled as usize + MOST_COMPARED);
+        if order == Order::Input || open.is_empty() {
+            return variable(open.start);
+        }
+        let weight = |word: usize| if order == Order::Auto { self.weights.words[word] } else { 1.0 };
+        let scores_values = order == Order::Auto && self.weights.values.len() > 1;
+        // A positive float orders as its bits do, which lets one integer hold both score and place.
+        let ranked = |score: f32, at: usize| u64::from(score.to_bits()) << 32 | u64::from(!(at as u32));
+        let best = if words.is_empty() {
+            let score = |variable: &Variable| {
+                Some(variable.size(store))
+                    .filter(|&size| size > 1)
+                    .map_or(0.0, |size| weight(variable.words().start) / size as f32)
+            };
+            open.map(|at| ranked(score(&variables[at]), at)).max()
+        } else {
+            let score = |word: usize, domain: u64| {
+                let of_value = if scores_values && !is_single(domain) {
+                    self.weights.heaviest_value(word, domain)
+                } else {
+                    None
+                };
+                weight(word) * INVERSES[domain.count_ones() as usize]
+                    + of_value.map_or(0.0, |(weight, _)| weight)
+            };
+            words[open.clone()]
+                .iter()
+                .zip(open)
+                .map(|(&word, at)| ranked(score(word as usize, store.words[word as usize]), at))
+                .max()
+        };
+        variable(!(best? as u32) as usize)
+    }
+
+    fn first_branch(
+        &self,
+        store: &Store,
+        domain: Domain,
+        size: u32,
+        order: Order,
+        phases: &[u64],
+    ) -> (Lit, u32) {
+        let variable = match domain {
+            Domain::Values(variable) => variable,
+            Domain::Bounds(int) => {
+                let (low, high) = store.bounds(int);
+                let middle = low + (high.abs_diff(low) / 2) as i64;
+                let upwards = order == Order::Auto && phases[int.at_most(0).index()] as i64 > middle;
+                return (if upwards { !int.at_most(middle) } else { int.at_most(middle) }, 2);
+            }
+        };
+        let (word, mask) = (variable.first as usize, store.mask(variable, 0));
+        let nth = |skipped: u32| store.positions(variable).nth(skipped as usize);
+        let position = match order {
+            Order::Auto if variable.is_one_word() && mask & phases[word] != 0 => {
+                bits(mask & phases[word]).next()
+            }
+            Order::Auto if variable.size >= MANY_VALUES => nth((size - 1) / 2),
+            Order::Auto if let Some((_, heaviest)) = self.weights.heaviest_value(word, mask) => {
+                Some(heaviest)
+            }
+            _ => nth(0),
+        };
+        (variable.is(position.unwrap_or(0)), size)
     }
 }
 
-fn first_branch(store: &Store, domain: Domain, size: u32, order: Order, phases: &[u64]) -> (Lit, u32) {
-    match domain {
-        Domain::Bounds(int) => {
-            let (low, high) = store.bounds(int);
-            let middle = low + (high.abs_diff(low) / 2) as i64;
-            let upwards =
-                order == Order::Auto && int.words().next().is_some_and(|word| phases[word] as i64 > middle);
-            (if upwards { !int.at_most(middle) } else { int.at_most(middle) }, 2)
-        }
-        Domain::Values(variable) if variable.is_one_word() => {
-            let (domain, phase) = (store.mask(variable, 0), phases[variable.first as usize]);
-            let wanted = if order == Order::Auto && domain & phase != 0 { domain & phase } else { domain };
-            let skipped = if order == Order::Auto && variable.size >= MANY_VALUES && phase == 0 {
-                (size - 1) / 2
-            } else {
-                0
-            };
-            (variable.is(bits(wanted).nth(skipped as usize).unwrap_or(0)), size)
-        }
-        Domain::Values(variable) => {
-            let skipped = if order == Order::Auto { (size - 1) / 2 } else { 0 };
-            (variable.is(store.positions(variable).nth(skipped as usize).unwrap_or(0)), size)
-        }
+/// One over each size, and 0 for a variable that is fixed.
+static INVERSES: [f32; 65] = {
+    let (mut inverses, mut size) = ([0.0; 65], 2);
+    while size <= 64 {
+        inverses[size] = 1.0 / size as f32;
+        size += 1;
     }
-}
+    inverses
+};

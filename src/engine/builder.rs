@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::clauses::Clauses;
 use super::network::{Network, Peer};
+use super::slots::Slots;
 use super::store::Reason;
 use super::table::Table;
 use super::{Cell, ELSEWHERE, Engine, Enum, Int, Lit, Propagator, Settings, State, Store};
@@ -16,7 +17,7 @@ pub enum Role {
     Helper,
     /// The variables above decide its value.
     Derived,
-    /// Derived, but as good to branch on as a primary one.
+    /// Derived, but better to branch on than the primary ones.
     Promoted,
 }
 
@@ -59,7 +60,7 @@ impl Variable {
 
 pub struct Builder {
     store: Store,
-    /// By word: how many watch lists it needs.
+    /// By word: how many of its bits get watch lists of their own.
     widths: Vec<u8>,
     /// By word: the index of its variable.
     owners: Vec<u32>,
@@ -120,7 +121,7 @@ impl Builder {
             return variable;
         }
         for word in 0..variable.word_count() {
-            self.new_word(low_bits((size - 63 * word).min(63)) | ELSEWHERE, 64, 0);
+            self.new_word(low_bits((size - 63 * word).min(63)) | ELSEWHERE, 0, 0);
         }
         self.register(Domain::Values(variable));
         let selector = self.new_enum(variable.word_count());
@@ -147,8 +148,8 @@ impl Builder {
         if self.store.words.len() % 2 == 1 {
             self.new_word(1, 1, 0);
         }
-        let int = Int::wide(self.new_word(high as u64, 1, low as u64));
-        self.new_word(-low as u64, 1, 0);
+        let int = Int::wide(self.new_word(high as u64, 0, low as u64));
+        self.new_word(-low as u64, 0, 0);
         self.register(Domain::Bounds(int));
         int
     }
@@ -241,13 +242,14 @@ impl Builder {
     pub fn build(self, settings: Settings) -> Engine {
         let Self { mut store, widths, phases, variables, clauses, peers, propagators, failed, .. } = self;
         let initial = store.words.clone();
-        let (clauses, units) = Clauses::new(clauses, &widths, &mut store);
+        let slots = Slots::new(&widths, &initial);
+        let (clauses, units) = Clauses::new(clauses, slots, &mut store);
         let mut peers = Table::new(initial.len(), peers.iter().map(|&(word, peer)| (word as usize, peer)));
         peers.sort_rows_by_key(|peer| peer.word);
         peers.merge_neighbors(|kept, next| {
             (kept.word == next.word).then_some(Peer { pattern: kept.pattern | next.pattern, ..kept })
         });
-        let (network, started) = Network::new(clauses, peers, propagators, &mut store, &initial);
+        let (network, started) = Network::new(clauses, peers, propagators, &mut store, (&initial, &widths));
         Engine::new(store, network, variables, phases, settings, !failed && units.is_ok() && started.is_ok())
     }
 }

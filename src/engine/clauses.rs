@@ -1,9 +1,10 @@
-//! Clauses in one arena, each watched on one bit of two of its literals.
+//! Clauses in one arena, each watched on two of its literals.
 
+use super::slots::Slots;
 use super::store::{Reason, Store};
 use super::{Lit, Outcome, State};
 
-/// On a watch's clause: the clause is the blocker and the watched bit alone, so need not be read.
+/// On a watch's clause: the blocker is the only other literal, so the clause need not be read.
 const BINARY: u32 = 1 << 31;
 
 // A clause's first slot is its header. The header's word is the length, and its payload holds these.
@@ -19,51 +20,45 @@ const MIDDLE_GLUE: u64 = 6;
 
 #[derive(Clone, Copy)]
 struct Watch {
-    /// While this is true there is nothing to do. On a bound it is instead the watched literal.
+    /// While this is true there is nothing to do.
     blocker: Lit,
     clause: u32,
+    /// Of the watched literal.
+    payload: u64,
 }
 
 /// Where a list starts in the pool, its length and its capacity.
 type List = [u32; 3];
-
-#[derive(Clone, Copy, Default)]
-struct Watched {
-    /// The bits that may have watches.
-    bits: u64,
-    /// The list of bit 0.
-    first_list: u32,
-}
 
 #[derive(Default)]
 pub(super) struct Clauses {
     arena: Vec<Lit>,
     /// Where the clauses added during search begin.
     original_end: usize,
-    watched: Vec<Watched>,
+    slots: Slots,
+    /// By slot.
     lists: Vec<List>,
     /// The lists that have room in the pool.
     open_lists: Vec<u32>,
     pool: Vec<Watch>,
 }
 
+impl AsRef<Slots> for Clauses {
+    fn as_ref(&self) -> &Slots {
+        &self.slots
+    }
+}
+
 impl Clauses {
     /// Takes over clauses laid out as in the arena, none with two literals on one word.
-    pub fn new(arena: Vec<Lit>, widths: &[u8], store: &mut Store) -> (Self, Outcome) {
-        let mut clauses = Self { arena, ..Self::default() };
-        let mut lists = 0;
-        clauses.watched.extend(widths.iter().map(|&width| {
-            lists += u32::from(width);
-            Watched { bits: 0, first_list: lists - u32::from(width) }
-        }));
-        clauses.lists = vec![[0; 3]; lists as usize];
+    pub fn new(arena: Vec<Lit>, slots: Slots, store: &mut Store) -> (Self, Outcome) {
+        let mut clauses = Self { arena, lists: vec![[0; 3]; slots.count], slots, ..Self::default() };
         let units = clauses.simplify(&store.words);
         clauses.original_end = clauses.arena.len();
         clauses.pool.reserve(clauses.arena.len());
         let mut clause = 0;
         while clause < clauses.original_end {
-            let [first, second] = [1, 2].map(|at| clauses.arena[clause + at]);
-            clauses.attach(clause as u32, [first, second].map(|lit| store.words[lit.index()]), &store.words);
+            clauses.attach(clause as u32);
             clause += 1 + clauses.arena[clause].word as usize;
         }
         (clauses, units.into_iter().try_for_each(|unit| store.assign(unit, Reason::AXIOM)))
@@ -104,39 +99,31 @@ impl Clauses {
     }
 
     /// Adds a clause of at least two literals, which is kept for good if it has no glue.
-    ///
-    /// `domains` holds what the words of the first two literals held when those were last possible.
-    pub fn add(&mut self, literals: &[Lit], glue: Option<u32>, domains: [u64; 2], root: &[u64]) -> u32 {
+    pub fn add(&mut self, literals: &[Lit], glue: Option<u32>) -> u32 {
         let clause = self.arena.len() as u32;
         let payload = glue.map_or(0, |glue| LEARNED | USED | u64::from(glue).min(GLUE));
         self.arena.push(Lit { word: literals.len() as u32, payload });
         self.arena.extend_from_slice(literals);
-        self.attach(clause, domains, root);
+        self.attach(clause);
         clause
     }
 
-    fn attach(&mut self, clause: u32, domains: [u64; 2], root: &[u64]) {
+    #[inline]
+    fn attach(&mut self, clause: u32) {
         let literals = self.literals(clause);
-        let (is_pair, first, second) = (literals.len() == 2, literals[0], literals[1]);
-        for (lit, other, domain) in [(first, second, domains[0]), (second, first, domains[1])] {
-            let one_bit =
-                lit.as_mask().is_some_and(|(word, mask)| super::is_single(mask & root[word as usize]));
-            self.watch(lit, domain, other, if is_pair && one_bit { clause | BINARY } else { clause });
-        }
+        let (flag, first, second) = (if literals.len() == 2 { BINARY } else { 0 }, literals[0], literals[1]);
+        self.watch(first, second, clause | flag);
+        self.watch(second, first, clause | flag);
     }
 
     #[inline]
-    fn watch(&mut self, lit: Lit, domain: u64, other: Lit, clause: u32) {
-        let (bit, blocker) =
-            if lit.is_bound() { (0, lit) } else { ((lit.payload & domain).trailing_zeros(), other) };
-        let watched = &mut self.watched[(!lit).index()];
-        watched.bits |= 1 << bit;
-        let list = (watched.first_list + bit) as usize;
+    fn watch(&mut self, lit: Lit, other: Lit, clause: u32) {
+        let list = self.slots.open(lit);
         if self.lists[list][1] == self.lists[list][2] {
             self.grow(list);
         }
         let [start, length, _] = &mut self.lists[list];
-        self.pool[(*start + *length) as usize] = Watch { blocker, clause };
+        self.pool[(*start + *length) as usize] = Watch { blocker: other, clause, payload: lit.payload };
         *length += 1;
     }
 
@@ -148,34 +135,31 @@ impl Clauses {
         }
         let (moved, capacity) = (self.pool.len(), (2 * capacity).max(4));
         self.pool.extend_from_within(start as usize..(start + length) as usize);
-        self.pool.resize(moved + capacity as usize, Watch { blocker: Lit::TRUE, clause: 0 });
+        self.pool.resize(moved + capacity as usize, Watch { blocker: Lit::TRUE, clause: 0, payload: 0 });
         self.lists[list] = [moved as u32, length, capacity];
     }
 
-    /// Visits the clauses that watch the removed bits of a word. A bound counts as removing bit 0.
+    /// Visits the clauses that a change may have made unit. `last` is the word's only bit, or else 0.
     #[inline]
-    pub fn propagate(&mut self, store: &mut Store, changed: Lit, removed: u64) -> Outcome {
-        let Watched { bits, first_list } = self.watched[changed.index()];
-        for bit in super::bits(bits & removed) {
-            let list = first_list as usize + bit;
-            if changed.is_bound() {
-                self.visit::<true>(store, list, (!changed).word)?;
+    pub fn propagate(&mut self, store: &mut Store, changed: Lit, lost: u64, last: u64) -> Outcome {
+        Slots::fire(self, (changed.index(), lost, last), |this, list, is_general| {
+            if is_general {
+                this.visit::<true>(store, list, (!changed).word)
             } else {
-                self.visit::<false>(store, list, changed.word)?;
+                this.visit::<false>(store, list, changed.word)
             }
-        }
-        Ok(())
+        })
     }
 
     /// `word` is that of the watched literals.
-    fn visit<const BOUND: bool>(&mut self, store: &mut Store, list: usize, word: u32) -> Outcome {
+    fn visit<const GENERAL: bool>(&mut self, store: &mut Store, list: usize, word: u32) -> Outcome {
         let [start, length, _] = self.lists[list];
         let (mut at, mut end) = (start as usize, (start + length) as usize);
         let mut outcome = Ok(());
         while at < end {
-            let Watch { blocker, clause } = self.pool[at];
+            let Watch { blocker, clause, payload } = self.pool[at];
             at += 1;
-            if if BOUND { !store.refutes(blocker) } else { store.holds(blocker) } {
+            if (GENERAL && !store.refutes(Lit { word, payload })) | store.holds(blocker) {
                 continue;
             }
             let mut implied = blocker;
@@ -186,23 +170,16 @@ impl Clauses {
                 let own = usize::from(literals[0].word != word);
                 implied = literals[1 - own];
                 if store.holds(implied) {
-                    if !BOUND {
-                        self.pool[at - 1].blocker = implied;
-                    }
+                    self.pool[at - 1].blocker = implied;
                     continue;
                 }
-                let possible = |lit: &Lit| !store.refutes(*lit);
-                let other_bit = !BOUND && possible(&literals[own]);
-                if let Some(next) = if other_bit {
-                    Some(own)
-                } else {
-                    literals[2..].iter().position(possible).map(|at| at + 2)
-                } {
+                if let Some(next) = literals[2..].iter().position(|&lit| !store.refutes(lit)).map(|at| at + 2)
+                {
                     literals.swap(own, next);
                     let lit = literals[own];
                     (at, end) = (at - 1, end - 1);
                     self.pool[at] = self.pool[end];
-                    self.watch(lit, store.words[lit.index()], implied, clause);
+                    self.watch(lit, implied, clause);
                     continue;
                 }
             }
@@ -235,23 +212,27 @@ impl Clauses {
             let Lit { word: length, payload } = self.arena[clause];
             let (glue, used) = (payload & GLUE, payload & USED != 0);
             self.arena[clause].payload &= !USED;
-            let kept = payload & LEARNED == 0 || glue <= CORE_GLUE || (used && glue <= MIDDLE_GLUE);
+            let kept = payload & LEARNED == 0
+                || (glue <= CORE_GLUE && length as f64 <= tune!(CORELEN, 8))
+                || (used && glue as f64 <= tune!(MID, 0));
             if !kept && !locked.contains(&(clause as u32)) {
-                candidates.push((!used, glue, length, clause));
+                candidates.push((!used, glue as u32 * tune!(GW, 4) as u32 + length, length, clause));
             }
         }
         candidates.sort_unstable();
-        for &(.., clause) in &candidates[candidates.len() / 3..] {
+        for &(.., clause) in &candidates[(candidates.len() as f64 * tune!(KEEP, 0.5)) as usize..] {
             self.arena[clause].payload |= DROPPED;
         }
         self.compact(store);
     }
 
-    /// Drops every clause added during search. The trail must be empty.
-    pub fn reset(&mut self, store: &mut Store) {
+    /// Drops the learned clauses, and if `wholly` all others added during search. None may be a reason.
+    pub fn forget(&mut self, store: &mut Store, wholly: bool) {
         if self.arena.len() > self.original_end {
             for clause in self.added_during_search().collect::<Vec<_>>() {
-                self.arena[clause].payload |= DROPPED;
+                if wholly || self.arena[clause].payload & LEARNED != 0 {
+                    self.arena[clause].payload |= DROPPED;
+                }
             }
             self.compact(store);
         }
@@ -284,9 +265,9 @@ impl Clauses {
             let watches = &mut self.pool[*start as usize..(*start + *length) as usize];
             *length = 0;
             for at in 0..watches.len() {
-                let Watch { blocker, clause } = watches[at];
+                let Watch { clause, .. } = watches[at];
                 if let Some(place) = moved(clause & !BINARY) {
-                    watches[*length as usize] = Watch { blocker, clause: place | clause & BINARY };
+                    watches[*length as usize] = Watch { clause: place | clause & BINARY, ..watches[at] };
                     *length += 1;
                 }
             }

@@ -4,7 +4,7 @@ use super::activity::Activity;
 use super::analysis::Analysis;
 use super::branching::Decision;
 use super::store::Reason;
-use super::{Domain, Engine, Lit, Role, State, Store, Variable};
+use super::{Domain, Engine, Role, State, Store, Variable};
 
 /// A restart comes when recent clauses have this much more glue than the long-run average.
 const RESTART_MARGIN: f64 = 1.1;
@@ -17,13 +17,13 @@ pub(super) struct Learning {
     activity: Activity,
     /// By word: whether a decision on it tells solutions apart.
     primary: Vec<bool>,
-    /// The phases are those of the best solution, and stay so.
-    following: bool,
     pub conflicts: u64,
     recent_glue: f64,
     /// Totals over all conflicts.
     pub glue: f64,
     pub depth: f64,
+    pub size: f64,
+    pub restarts: u64,
     last_restart: u64,
     reductions: u64,
     next_reduction: u64,
@@ -31,18 +31,22 @@ pub(super) struct Learning {
 
 impl Learning {
     #[inline]
-    pub fn choose(&mut self, store: &Store) -> Option<Decision> {
-        self.activity.choose(store).map(|lit| Decision { lit, ways: 2, primary: self.primary[lit.index()] })
+    pub fn choose(&mut self, store: &Store, at_root: bool) -> Option<Decision> {
+        self.activity.choose(store, at_root).map(|lit| Decision {
+            lit,
+            ways: 2,
+            primary: self.primary[lit.index()],
+        })
     }
 
     #[inline]
     pub fn release(&mut self, store: &Store, length: usize) {
-        self.activity.release(&store.trail[length..], &store.words, !self.following);
+        self.activity.release(store, length);
     }
 
     /// Searches near the solution in the store from now on.
     pub fn follow(&mut self, store: &Store, variables: &[Variable]) {
-        self.following = true;
+        self.activity.following = true;
         for variable in variables.iter().filter(|variable| !variable.is_wide()) {
             self.activity.phases[variable.words()].copy_from_slice(&store.words[variable.words()]);
         }
@@ -50,7 +54,7 @@ impl Learning {
 }
 
 impl Engine {
-    /// Turns learning on. The levels so far become the floor.
+    /// Turns learning on, at the root.
     pub(super) fn start_learning(&mut self) {
         // While solutions are enumerated, those that tell them apart must be decided before helpers.
         let projected = !self.strategy.is_blocking()
@@ -58,9 +62,9 @@ impl Engine {
         let mut primary = vec![!projected; self.store.words.len()];
         let mut random = fastrand::Rng::with_seed(self.settings.seed);
         let (weights, seeded, count) =
-            (&self.branching.weights, self.settings.seed != 0, self.variables.len() as f64);
+            (&self.branching.weights.words, self.settings.seed != 0, self.variables.len() as f64);
         let mut place = 0.0;
-        let activity = Activity::new(&self.variables, self.phases.clone(), |variable| {
+        let activity = Activity::new(&self.variables, &self.root_words, self.phases.clone(), |variable| {
             let later = projected && variable.role != Role::Primary;
             primary[variable.words()].fill(!later);
             place += 1.0;
@@ -77,24 +81,23 @@ impl Engine {
             analysis: Analysis::default(),
             activity,
             primary,
-            following: false,
             conflicts: 0,
             recent_glue: 0.0,
             glue: 0.0,
             depth: 0.0,
+            size: 0.0,
+            restarts: 0,
             last_restart: 0,
             reductions: 0,
-            next_reduction: FIRST_REDUCTION,
+            next_reduction: tune!(RED, 1000) as u64,
         }));
-        (self.floor, self.store.explaining) = (self.levels.len(), true);
-        // The reasons so far were not recorded, so nothing may look behind them.
-        self.store.trail.iter_mut().for_each(|entry| entry.reason = Reason::CHOICE);
+        self.store.explaining = true;
     }
 
-    /// Turns learning off again, at the floor.
+    /// Turns learning off again, at the root.
     pub(super) fn stop_learning(&mut self) {
-        self.backtrack(self.floor);
-        self.history.rewind(&self.store.trail, 0);
+        self.store.trail.iter_mut().for_each(|entry| entry.reason = Reason::AXIOM);
+        self.network.clauses.forget(&mut self.store, false);
         (self.learning, self.store.explaining) = (None, false);
     }
 
@@ -112,28 +115,22 @@ impl Engine {
             &mut self.network,
             self.levels[level - 1].mark.trail,
         );
-        learning.activity.bump(&learning.analysis.involved);
+        learning.activity.bump(&learning.analysis.cited);
         let (glue, backjump) = (learning.analysis.glue, learning.analysis.backjump_level.max(self.floor));
         learning.conflicts += 1;
+        learning.size += learning.analysis.clause.len() as f64;
         learning.recent_glue += (f64::from(glue) - learning.recent_glue) / 32.0;
         (learning.glue, learning.depth) = (learning.glue + f64::from(glue), learning.depth + level as f64);
-        let (clause, second_domain) =
-            (std::mem::take(&mut learning.analysis.clause), learning.analysis.second_domain);
+        let clause = std::mem::take(&mut learning.analysis.clause);
         self.backtrack(backjump);
-        self.assert(&clause, glue, second_domain);
+        let reason = match clause.len() {
+            1 => Reason::AXIOM,
+            _ => Reason { source: Reason::CLAUSE, data: self.network.clauses.add(&clause, Some(glue)) },
+        };
+        self.pending = self.store.assign(clause[0], reason);
         if let Some(learning) = &mut self.learning {
             learning.analysis.clause = clause;
         }
-    }
-
-    fn assert(&mut self, clause: &[Lit], glue: u32, second_domain: u64) {
-        let mut reason = Reason::AXIOM;
-        if clause.len() > 1 {
-            let domains = [self.store.word(clause[0].index()), second_domain];
-            let data = self.network.clauses.add(clause, Some(glue), domains, &self.root_words);
-            reason = Reason { source: Reason::CLAUSE, data };
-        }
-        self.pending = self.store.assign(clause[0], reason);
     }
 
     /// Restarts, or thins out the clauses, if either is due.
@@ -141,12 +138,26 @@ impl Engine {
         let Some(learning) = &mut self.learning else { return };
         if learning.conflicts >= learning.next_reduction {
             learning.reductions += 1;
-            learning.next_reduction += FIRST_REDUCTION + REDUCTION_GROWTH * learning.reductions;
+            learning.next_reduction += tune!(RED, 1000) as u64 + tune!(GROW, 50) as u64 * learning.reductions;
             self.network.clauses.reduce(&mut self.store);
         }
         let stalling = learning.recent_glue * learning.conflicts as f64 > RESTART_MARGIN * learning.glue;
-        if stalling && learning.conflicts >= learning.last_restart + FEWEST_CONFLICTS_PER_RESTART {
+        let luby = |mut i: u64| {
+            i += 1;
+            loop {
+                if (i + 1).is_power_of_two() {
+                    return (i + 1) / 2;
+                }
+                i -= (1 << i.ilog2()) - 1;
+            }
+        };
+        if if tune!(LUBY, 0) > 0.0 {
+            learning.conflicts >= learning.last_restart + tune!(LUBY, 0) as u64 * luby(learning.restarts)
+        } else {
+            stalling && learning.conflicts >= learning.last_restart + tune!(MINR, 30) as u64
+        } {
             learning.last_restart = learning.conflicts;
+            learning.restarts += 1;
             self.backtrack(self.floor);
         }
     }

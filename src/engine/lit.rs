@@ -8,11 +8,12 @@ const BOUND: u32 = 1 << 31;
 /// A fact about one word: "its value is among these bits", or "its value is at most this".
 ///
 /// So `x = v`, `x != v`, `x <= v` and `x in S` are all one literal, and need no channeling.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(C, packed(4))]
 pub struct Lit {
-    pub(super) word: u32,
+    // First, so that a copy moves it in one piece: reading across two stores stalls the processor.
     pub(super) payload: u64,
+    pub(super) word: u32,
 }
 
 impl Lit {
@@ -44,7 +45,12 @@ impl Lit {
     /// Whether the literal is true while its word holds `value`.
     #[inline]
     pub(super) fn holds_in(self, value: u64) -> bool {
-        if self.is_bound() { value as i64 <= self.payload as i64 } else { value & !self.payload == 0 }
+        if self.is_bound() {
+            // Without the hint both tests are computed, which lengthens every clause visit.
+            std::hint::cold_path();
+            return value as i64 <= self.payload as i64;
+        }
+        value & !self.payload == 0
     }
 
     /// Both literals at once. They must be on one word.
@@ -156,12 +162,6 @@ impl Int {
             (None, false) => !lit.payload as i64,
         }
     }
-
-    /// The words whose changes are changes of this variable.
-    pub(super) fn words(self) -> impl Iterator<Item = usize> {
-        let first = (self.word & !BOUND) as usize;
-        first..=first + (self.word >> 31) as usize
-    }
 }
 
 /// A variable whose values are the positions `0..size`, with a bit for each.
@@ -244,12 +244,24 @@ pub trait State {
 
     #[inline]
     fn holds(&self, lit: Lit) -> bool {
-        lit.holds_in(self.word(lit.index()))
+        match lit.as_mask() {
+            Some((word, mask)) => self.word(word as usize) & !mask == 0,
+            None => {
+                std::hint::cold_path();
+                lit.holds_in(self.word(lit.index()))
+            }
+        }
     }
 
     #[inline]
     fn refutes(&self, lit: Lit) -> bool {
-        self.holds(!lit)
+        match lit.as_mask() {
+            Some((word, mask)) => self.word(word as usize) & mask == 0,
+            None => {
+                std::hint::cold_path();
+                self.holds(!lit)
+            }
+        }
     }
 
     #[inline]

@@ -13,6 +13,7 @@ mod lit;
 mod network;
 mod propagator;
 mod search;
+mod slots;
 mod store;
 mod strategy;
 mod table;

@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 use super::clauses::Clauses;
 use super::history::Past;
 use super::propagator::{Trigger, UNTAGGED};
+use super::slots::Slots;
 use super::store::{Cell, Entry, Reason};
 use super::table::Table;
 use super::{Lit, Outcome, Propagator, State, Store, Subscriptions, bits, is_single};
@@ -17,8 +18,8 @@ use crate::limits::Stop;
 #[derive(Clone, Copy, Default)]
 #[repr(C, packed(4))]
 pub(super) struct Peer {
-    pub word: u32,
     pub pattern: u64,
+    pub word: u32,
 }
 
 /// Propagators to wake: a block of 64, and some of its bits.
@@ -46,9 +47,16 @@ struct Charge {
     propagator: u32,
 }
 
-// Which of the rarer kinds of subscriber a word has.
-const HAS_EVENTS: u8 = 1;
-const HAS_CHARGES: u8 = 2;
+/// What every change to a word needs to know.
+#[derive(Clone, Copy)]
+struct Hooks {
+    /// The first of its wakes.
+    bits: u64,
+    block: u32,
+    is_charged: bool,
+    /// Whether it has further wakes, or events.
+    has_more: bool,
+}
 
 /// The propagators that have work to do.
 #[derive(Default)]
@@ -66,6 +74,9 @@ struct Agenda {
 impl Agenda {
     #[inline]
     fn wake(&mut self, Wake { block, bits }: Wake) {
+        if bits == 0 {
+            return;
+        }
         self.dirty[block as usize] |= bits;
         if !self.queued[block as usize] {
             self.queued[block as usize] = true;
@@ -99,18 +110,26 @@ pub(super) struct Network {
     pub clauses: Clauses,
     /// The cheap ones, then a gap up to a multiple of 64, then the costly ones.
     propagators: Vec<Option<Box<dyn Propagator>>>,
-    /// By propagator: the words that it reads.
-    pub scopes: Table<u32>,
+    /// By propagator: the literals that it counts, and one with an empty payload for each other word that it reads.
+    pub scopes: Table<Lit>,
     suggesters: Vec<u32>,
     peers: Table<Peer>,
     wakes: Table<Wake>,
     events: Table<Event>,
+    /// By slot: the literals that have become true when it fires.
     charges: Table<Charge>,
-    kinds: Vec<u8>,
+    charge_slots: Slots,
+    hooks: Vec<Hooks>,
     agenda: Agenda,
     /// How much of the trail has been read.
     pub head: usize,
     pub stop: Stop,
+}
+
+impl AsRef<Slots> for Network {
+    fn as_ref(&self) -> &Slots {
+        &self.charge_slots
+    }
 }
 
 impl Network {
@@ -120,7 +139,7 @@ impl Network {
         peers: Table<Peer>,
         propagators: Vec<Box<dyn Propagator>>,
         store: &mut Store,
-        initial: &[u64],
+        (initial, widths): (&[u64], &[u8]),
     ) -> (Self, Outcome) {
         let (mut on, mut tiers, mut suggesters) =
             (Subscriptions::default(), [Vec::new(), Vec::new()], Vec::new());
@@ -174,23 +193,38 @@ impl Network {
                 _ => None,
             }),
         );
-        let charges = Table::new(
-            words,
-            triggers().filter_map(|(word, propagator, trigger)| match trigger {
-                Trigger::Spend(payload, weight, Cell(cell)) => {
-                    Some((word, Charge { payload, weight, cell, propagator }))
+        let (mut charge_slots, mut is_charged, mut charges) =
+            (Slots::default(), vec![false; words], Vec::new());
+        for &(word, propagator, trigger) in &on.triggers {
+            if let Trigger::Spend(payload, weight, Cell(cell)) = trigger
+                && let lit = (Lit { word, payload })
+                && initial.truth(lit).is_none()
+            {
+                if charges.is_empty() {
+                    charge_slots = Slots::new(widths, initial);
                 }
-                _ => None,
-            }),
-        );
-        let has = |count: usize, kind: u8| if count > 0 { kind } else { 0 };
-        let kinds = (0..words)
-            .map(|word| has(events.row(word).len(), HAS_EVENTS) | has(charges.row(word).len(), HAS_CHARGES))
-            .collect();
-        let scopes = Table::new(
-            propagators.len(),
-            triggers().map(|(word, propagator, _)| (propagator as usize, word as u32)),
-        );
+                is_charged[lit.index()] = true;
+                charges.push((charge_slots.open(!lit), Charge { payload, weight, cell, propagator }));
+            }
+        }
+        let charges = Table::new(charge_slots.count, charges.iter().copied());
+        let hook = |word: usize| {
+            let Wake { block, bits } = wakes.row(word).first().copied().unwrap_or_default();
+            Hooks {
+                bits,
+                block,
+                is_charged: is_charged[word],
+                has_more: wakes.row(word).len() > 1 || !events.row(word).is_empty(),
+            }
+        };
+        let hooks = (0..words).map(hook).collect();
+        let scope = |&(word, propagator, trigger): &(u32, u32, Trigger)| {
+            (
+                propagator as usize,
+                Lit { word, payload: if let Trigger::Spend(payload, ..) = trigger { payload } else { 0 } },
+            )
+        };
+        let scopes = Table::new(propagators.len(), on.triggers.iter().map(scope));
         let stop = Stop::default();
         let mut network = Self {
             clauses,
@@ -201,7 +235,8 @@ impl Network {
             wakes,
             events,
             charges,
-            kinds,
+            charge_slots,
+            hooks,
             agenda,
             head: 0,
             stop,
@@ -291,48 +326,59 @@ impl Network {
     }
 
     fn read_trail(&mut self, store: &mut Store) -> Outcome {
+        // Neighboring words mostly wake the same block, so that is gathered in a register.
+        let mut gathered = Wake::default();
         while let Some(&Entry { claim, old, .. }) = store.trail.get(self.head) {
             self.head += 1;
-            let word = claim.index();
-            let (new, removed) = if claim.is_bound() {
-                (claim.payload, 1)
-            } else {
-                (old & claim.payload, old & !claim.payload)
-            };
-            let fixed = !claim.is_bound() && is_single(new);
-            if fixed {
+            let (word, is_mask) = (claim.index(), !claim.is_bound());
+            let new = if is_mask { old & claim.payload } else { claim.payload };
+            let last = if is_mask && is_single(new) { new } else { 0 };
+            if last != 0 {
                 remove_from_peers(self.peers.row(word), store, claim.word, new)?;
             }
-            self.clauses.propagate(store, claim, removed)?;
-            for &wake in self.wakes.row(word) {
-                self.agenda.wake(wake);
+            self.clauses.propagate(store, claim, old ^ new, last)?;
+            let Hooks { bits, block, is_charged, has_more } = self.hooks[word];
+            if block != gathered.block && bits != 0 {
+                self.agenda.wake(std::mem::replace(&mut gathered, Wake { block, bits: 0 }));
             }
-            let kinds = self.kinds[word];
-            if kinds == 0 {
-                continue;
+            gathered.bits |= bits;
+            if is_charged {
+                self.charge(store, claim, (old, new, last))?;
             }
-            let became_true = |payload: u64| {
-                let lit = Lit { payload, ..claim };
-                lit.holds_in(new) & !lit.holds_in(old)
-            };
-            if kinds & HAS_CHARGES != 0 {
-                for charge in self.charges.row(word).iter().filter(|charge| became_true(charge.payload)) {
+            if has_more {
+                self.tell_subscribers(claim, (old, new, last));
+            }
+        }
+        self.agenda.wake(gathered);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn charge(&mut self, store: &mut Store, changed: Lit, (old, new, last): (u64, u64, u64)) -> Outcome {
+        Slots::fire(self, (changed.index(), old ^ new, last), |this, slot, is_general| {
+            for charge in this.charges.row(slot) {
+                if !is_general || became_true(Lit { payload: charge.payload, ..changed }, old, new) {
                     let left = store.cell(Cell(charge.cell)) - charge.weight;
                     store.set_cell(Cell(charge.cell), left);
                     if left < 0 {
-                        self.agenda.notify(charge.propagator, UNTAGGED);
+                        this.agenda.notify(charge.propagator, UNTAGGED);
                     }
                 }
             }
-            if kinds & HAS_EVENTS != 0 {
-                for event in self.events.row(word) {
-                    if became_true(event.payload) || (fixed && event.payload == WHEN_FIXED) {
-                        self.agenda.notify(event.propagator, event.tag);
-                    }
-                }
+            Ok(())
+        })
+    }
+
+    #[inline(never)]
+    fn tell_subscribers(&mut self, changed: Lit, (old, new, last): (u64, u64, u64)) {
+        self.wakes.row(changed.index()).iter().skip(1).for_each(|&wake| self.agenda.wake(wake));
+        for event in self.events.row(changed.index()) {
+            if became_true(Lit { payload: event.payload, ..changed }, old, new)
+                || (last != 0 && event.payload == WHEN_FIXED)
+            {
+                self.agenda.notify(event.propagator, event.tag);
             }
         }
-        Ok(())
     }
 
     /// Adds facts, true in `past`, that imply `lit`, which follows from `claim`.
@@ -379,15 +425,20 @@ impl Network {
 }
 
 #[inline]
+fn became_true(lit: Lit, old: u64, new: u64) -> bool {
+    lit.holds_in(new) & !lit.holds_in(old)
+}
+
+#[inline]
 fn remove_from_peers(peers: &[Peer], store: &mut Store, word: u32, value: u64) -> Outcome {
     let (bit, reason) = (value.trailing_zeros(), Reason { source: Reason::PEER, data: word });
-    for peers in peers.chunks(64) {
+    for chunk in peers.chunks(64) {
         // Finding the hits first keeps unpredictable branches out of the scan.
         let is_hit =
             |peer: &Peer| u64::from(store.words[peer.word as usize] & peer.pattern.rotate_left(bit) != 0);
-        let hits = peers.iter().rev().fold(0, |hits, peer| hits << 1 | is_hit(peer));
-        for peer in bits(hits).map(|at| peers[at]) {
-            store.assign(Lit::among(peer.word & !(1 << 31), !peer.pattern.rotate_left(bit)), reason)?;
+        let hits = chunk.iter().rev().fold(0, |hits, peer| hits << 1 | is_hit(peer));
+        for peer in bits(hits).map(|at| chunk[at]) {
+            store.remove(peer.word, peer.pattern.rotate_left(bit), reason)?;
         }
     }
     Ok(())

@@ -82,7 +82,7 @@ impl Engine {
             root_words: store.words.clone(),
             root_cells: store.cells.clone(),
             consistent,
-            branching: Branching::new(&variables, store.words.len(), settings.order),
+            branching: Branching::new(&variables, &store, &network, settings.order),
             strategy: Strategy::default(),
             store,
             network,
@@ -111,7 +111,7 @@ impl Engine {
         self.store.forget(Mark::default());
         self.network.discard_work();
         self.network.head = 0;
-        self.network.clauses.reset(&mut self.store);
+        self.network.clauses.forget(&mut self.store, true);
         self.levels.clear();
         self.branching.reset();
         (self.learning, self.store.explaining, self.floor) = (None, false, 0);
@@ -134,6 +134,21 @@ impl Engine {
             self.levels.first().map_or(&[][..], |level| &self.store.trail[level.mark.trail as usize..]);
         let first_change = undone.iter().find(|entry| entry.claim.word == (!lit).word);
         first_change.map_or(self.store.refutes(lit), |entry| (!lit).holds_in(entry.old))
+    }
+
+    pub fn debug(&self) {
+        if let Some(l) = &self.learning
+            && std::env::var("DBG").is_ok()
+        {
+            eprintln!(
+                "conflicts {} glue {:.1} depth {:.1} size {:.1} restarts {}",
+                l.conflicts,
+                l.glue / l.conflicts as f64,
+                l.depth / l.conflicts as f64,
+                l.size / l.conflicts as f64,
+                l.restarts
+            );
+        }
     }
 
     /// An estimate of the share of the tree that has been searched.
@@ -182,7 +197,9 @@ impl Engine {
             return Some(Decision { lit, ways: 2, primary: true });
         }
         match &mut self.learning {
-            Some(learning) if order == super::Order::Auto => learning.choose(&self.store),
+            Some(learning) if order == super::Order::Auto => {
+                learning.choose(&self.store, self.levels.is_empty())
+            }
             _ => self.branching.choose(&self.store, &self.network, order, &self.phases),
         }
     }
@@ -218,7 +235,7 @@ impl Engine {
         if self.learning.is_some() && self.levels.len() > self.floor {
             self.learn();
         } else {
-            self.branching.blame(&self.store, &self.network);
+            self.branching.blame(&self.store, &self.network, &self.root_words);
             self.other_branch(self.levels.len());
         }
     }
@@ -241,22 +258,19 @@ impl Engine {
     /// Leaves the solution in the store behind, to look for a different one.
     pub fn move_on(&mut self) {
         let telling = self.levels.iter().rposition(|level| level.decision.primary).map_or(0, |at| at + 1);
-        if self.strategy.may_block() {
-            let clause = self.blocking_clause(telling);
-            if self.learning.is_some() {
-                return self.block(clause);
-            }
-            self.strategy.to_block = Some(clause);
+        if self.learning.is_some() && self.strategy.is_blocking() {
+            let clause = self.blocking_clause();
+            self.backtrack(0);
+            return self.add_at_root(vec![clause]);
         }
-        self.strategy.found += 1;
+        self.strategy.solutions += 1;
         self.other_branch(telling);
     }
 
     /// A clause that only the solution in the store breaks.
-    fn blocking_clause(&self, telling: usize) -> Vec<Lit> {
-        let has_helpers = self.variables.iter().any(|variable| variable.role == Role::Helper);
-        if self.learning.is_none() || !has_helpers {
-            return self.levels[..telling].iter().map(|level| !level.decision.lit).collect();
+    fn blocking_clause(&self) -> Vec<Lit> {
+        if self.variables.iter().all(|variable| variable.role != Role::Helper) {
+            return self.levels.iter().map(|level| !level.decision.lit).collect();
         }
         let mut clause = Vec::new();
         for variable in self.variables.iter().filter(|variable| variable.role == Role::Primary) {
@@ -272,22 +286,20 @@ impl Engine {
         clause
     }
 
-    /// Goes back to the root and adds the clause for good.
-    pub(super) fn block(&mut self, mut clause: Vec<Lit>) {
-        self.backtrack(0);
-        self.strategy.found = 1;
-        clause.sort_unstable_by_key(|lit| lit.key());
-        clause.dedup_by(|next, kept| kept.or(*next).map(|either| *kept = either).is_some());
-        clause.retain(|&lit| !self.store.refutes(lit));
-        match clause[..] {
-            [first, second, ..] => {
-                let domains = [first, second].map(|lit| self.store.words[lit.index()]);
-                self.network.clauses.add(&clause, None, domains, &self.root_words);
-            }
-            _ => {
-                self.pending = self.store.assign(clause.first().copied().unwrap_or(Lit::FALSE), Reason::AXIOM)
+    /// Adds clauses for the rest of this search.
+    pub(super) fn add_at_root(&mut self, clauses: Vec<Vec<Lit>>) {
+        let mut units = Vec::new();
+        for mut clause in clauses {
+            clause.sort_unstable_by_key(|lit| lit.key());
+            clause.dedup_by(|next, kept| kept.or(*next).map(|either| *kept = either).is_some());
+            clause.retain(|&lit| !self.store.refutes(lit));
+            match clause[..] {
+                _ if clause.iter().any(|&lit| self.store.holds(lit)) => {}
+                [_, _, ..] => drop(self.network.clauses.add(&clause, None)),
+                _ => units.push(clause.first().copied().unwrap_or(Lit::FALSE)),
             }
         }
+        self.pending = units.into_iter().try_for_each(|unit| self.store.assign(unit, Reason::AXIOM));
     }
 
     /// From now on only solutions that satisfy `bound` are wanted; the one in the store does not.

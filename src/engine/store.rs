@@ -29,7 +29,6 @@ impl Reason {
 }
 
 #[derive(Clone, Copy, Debug)]
-#[repr(C, packed(4))]
 pub(super) struct Entry {
     /// What was enforced. It may say more than what changed.
     pub claim: Lit,
@@ -132,7 +131,6 @@ impl Store {
         lits.into_iter().try_for_each(|lit| self.assign(lit, reason))
     }
 
-    /// The one way in which a domain changes.
     #[inline]
     pub(super) fn assign(&mut self, claim: Lit, reason: Reason) -> Outcome {
         let old = self.words[claim.index()];
@@ -148,6 +146,19 @@ impl Store {
             return Err(Conflict);
         }
         self.words[claim.index()] = new;
+        self.trail.push(Entry { claim, reason, old });
+        Ok(())
+    }
+
+    /// [`Self::assign`] for bits of a mask, at least one of which is there.
+    #[inline]
+    pub(super) fn remove(&mut self, word: u32, bits: u64, reason: Reason) -> Outcome {
+        let (claim, old) = (Lit::among(word, !bits), self.words[word as usize]);
+        if old & !bits == 0 {
+            self.conflict = (claim, reason);
+            return Err(Conflict);
+        }
+        self.words[word as usize] = old & !bits;
         self.trail.push(Entry { claim, reason, old });
         Ok(())
     }

@@ -1,7 +1,22 @@
 //! How to search, and when `auto` changes its mind.
+//!
+//! A failure costs several times more with learning than without. So the adaptive method starts
+//! plainly, which most small puzzles fall to at once, and then gives learning a trial. It stays while
+//! its clauses are much shorter than the search is deep; otherwise it gets a longer trial later.
 
+use super::store::Reason;
 use super::{Engine, Lit, Order};
 use crate::limits::Stop;
+
+/// Plain search goes on while it seems to have at most this many times its work still to do.
+const NEARLY_DONE: f64 = 3.0;
+/// A trial of learning lasts for one conflict in this many failures so far.
+const FAILURES_PER_TRIAL_CONFLICT: u64 = 64;
+/// Where solutions come more often than this, there is little for learning to cut.
+const FAILURES_PER_SOLUTION: u64 = 100;
+const SHORTEST_TRIAL: u64 = 60;
+/// Learning pays if its clauses span at most this share of the levels.
+const USEFUL_GLUE: f64 = 0.7;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
@@ -11,7 +26,6 @@ pub enum Method {
     /// The same, trying every value at every node.
     Probe,
     Learn,
-    /// Plain at first, since most puzzles fall to it at once; then whichever seems to pay.
     Adaptive,
 }
 
@@ -23,34 +37,29 @@ pub struct Settings {
     pub stop: Stop,
     /// With learning, decide all else before any variable that is only bounds.
     pub bounds_last: bool,
-    /// How many failures the adaptive method allows before it tries learning.
+    /// How many failures the adaptive method allows before it turns to learning.
     pub patience: u64,
+    /// Whether learning must then pass a trial even where only a solution or two are wanted.
+    pub doubts_learning: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Strategy {
     wanted: u64,
-    /// Solutions that were left behind by [`Engine::move_on`].
-    pub found: u64,
-    /// Rules out the first solution, should the search go back to the root.
-    pub to_block: Option<Vec<Lit>>,
+    pub solutions: u64,
     /// The number of failures at which to call [`Engine::review`].
     pub next_review: u64,
+    /// The failures, and the share done, at the last review without learning.
+    last_review: (u64, f64),
+    /// The number of failures at which the trial of learning ends.
+    trial_end: Option<u64>,
 }
 
 impl Strategy {
-    /// For two solutions, one clause is cheaper than giving up restarts.
+    /// For two solutions, one clause that blocks the first is cheaper than giving up restarts.
     pub fn is_blocking(&self) -> bool {
         self.wanted <= 2
     }
-
-    pub fn may_block(&self) -> bool {
-        self.is_blocking() && self.found == 0
-    }
-}
-
-pub fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
 }
 
 impl Engine {
@@ -65,26 +74,60 @@ impl Engine {
 
     /// Called at a fixpoint.
     pub(super) fn review(&mut self) {
-        if self.learning.is_some() {
-            self.strategy.next_review = self.failures + 1;
-            return self.maintain();
+        self.strategy.next_review = self.failures + 1;
+        let Some(learning) = &self.learning else { return self.consider_learning() };
+        let is_judged = self.strategy.trial_end.take_if(|end| self.failures >= *end).is_some();
+        if is_judged {
+            self.strategy.trial_end = Some(self.failures + learning.conflicts);
         }
-        let projected = self.failures as f64 / self.done;
-        let enumerating = !self.strategy.is_blocking() && self.strategy.found > 0;
-        if self.settings.method == Method::Adaptive
-            && self.failures > 0
-            && (projected < 8.0 * self.failures as f64 || enumerating)
-        {
-            self.strategy.next_review = 2 * self.failures;
+        if is_judged && learning.glue > tune!(USEFUL, 0.5) * learning.depth {
+            self.return_to_root();
+            self.stop_learning();
+            self.strategy.trial_end = None;
+            self.strategy.next_review = 4 * self.failures.max(250);
+            self.strategy.last_review = (self.failures, self.done);
+        } else {
+            self.maintain();
+        }
+    }
+
+    fn consider_learning(&mut self) {
+        let (last_failures, last_done) =
+            std::mem::replace(&mut self.strategy.last_review, (self.failures, self.done));
+        let to_come = (self.failures - last_failures) as f64 * (1.0 - self.done) / (self.done - last_done);
+        let is_rich =
+            self.strategy.solutions * FAILURES_PER_SOLUTION > self.failures && !self.strategy.is_blocking();
+        if is_rich || to_come < NEARLY_DONE * self.failures as f64 {
+            self.strategy.next_review += self.failures / 2;
             return;
         }
-        if !enumerating {
-            self.backtrack(0);
+        if self.settings.method == Method::Adaptive
+            && (self.settings.doubts_learning || !self.strategy.is_blocking())
+        {
+            self.strategy.trial_end =
+                Some(self.failures + SHORTEST_TRIAL.max(self.failures / FAILURES_PER_TRIAL_CONFLICT));
         }
+        self.floor = self.levels.len();
+        self.return_to_root();
         self.start_learning();
-        self.strategy.next_review = self.failures + 1;
-        if let Some(clause) = self.strategy.to_block.take() {
-            self.block(clause);
+    }
+
+    /// Backtracks all the way, leaving a clause for each branch below the floor that is done.
+    fn return_to_root(&mut self) {
+        let (done, mut clauses) = (self.done, Vec::new());
+        self.backtrack(self.floor);
+        for (depth, level) in self.levels.iter().enumerate() {
+            let end =
+                self.levels.get(depth + 1).map_or(self.store.trail.len(), |next| next.mark.trail as usize);
+            let other_branches = self.store.trail[level.mark.trail as usize..end]
+                .iter()
+                .skip(1)
+                .filter(|entry| entry.reason == Reason::CHOICE);
+            let unless = || self.levels[..=depth].iter().map(|level| !level.decision.lit);
+            clauses.extend(other_branches.map(|entry| unless().chain([entry.claim]).collect::<Vec<Lit>>()));
         }
+        self.backtrack(0);
+        (self.floor, self.done, self.left) = (0, done, 1.0 - done);
+        self.add_at_root(clauses);
     }
 }

@@ -4,32 +4,46 @@ use smallvec::SmallVec;
 
 use super::{Array, Evaluator, Keys, Value};
 use crate::error::{Fallible, Fault};
-use crate::model::Term;
+use crate::model::{Term, Terms};
 use crate::syntax::Comparison;
+
+/// The commonest comparisons, which need no guard and cannot fail.
+#[inline]
+pub fn compare_simply(
+    terms: &mut Terms,
+    comparison: Comparison,
+    left: &Value,
+    right: &Value,
+) -> Option<Value> {
+    let order = match (left, right, comparison) {
+        (_, _, Comparison::In | Comparison::NotIn) => return None,
+        (Value::Int(a), Value::Int(b), _) => a.cmp(b),
+        (Value::Char(a), Value::Char(b), _) => a.cmp(b),
+        (Value::Pair(a, b), Value::Pair(c, d), _) => (a, b).cmp(&(c, d)),
+        (Value::Number(term), Value::Int(value), Comparison::Equal) => {
+            return Some(Value::Condition(terms.equals(*term, *value)));
+        }
+        (Value::Choice(position, options), Value::Char(_), Comparison::Equal) if options.plain.is_some() => {
+            return Some(Value::Condition(terms.equals(*position, options.position(right)? as i64)));
+        }
+        _ => return None,
+    };
+    Some(Value::Bool(match comparison {
+        Comparison::Less => order.is_lt(),
+        Comparison::AtMost => order.is_le(),
+        Comparison::Greater => order.is_gt(),
+        Comparison::AtLeast => order.is_ge(),
+        _ => order.is_eq() == (comparison == Comparison::Equal),
+    }))
+}
 
 impl Evaluator<'_> {
     #[inline]
     pub(super) fn compare(&mut self, comparison: Comparison, left: &Value, right: &Value) -> Fallible<Value> {
-        let order = match (left, right, comparison) {
-            (_, _, Comparison::In | Comparison::NotIn) => None,
-            (Value::Int(a), Value::Int(b), _) => Some(a.cmp(b)),
-            (Value::Char(a), Value::Char(b), _) => Some(a.cmp(b)),
-            (Value::Pair(a, b), Value::Pair(c, d), _) => Some((a, b).cmp(&(c, d))),
-            (Value::Number(term), Value::Int(value), Comparison::Equal) => {
-                return Ok(Value::Condition(self.model.terms.equals(*term, *value)));
-            }
-            _ => None,
-        };
-        let Some(order) = order else {
-            return self.strictly(true, |this| this.compare_any(comparison, left, right));
-        };
-        Ok(Value::Bool(match comparison {
-            Comparison::Less => order.is_lt(),
-            Comparison::AtMost => order.is_le(),
-            Comparison::Greater => order.is_gt(),
-            Comparison::AtLeast => order.is_ge(),
-            _ => order.is_eq() == (comparison == Comparison::Equal),
-        }))
+        match compare_simply(&mut self.model.terms, comparison, left, right) {
+            Some(value) => Ok(value),
+            None => self.strictly(true, |this| this.compare_any(comparison, left, right)),
+        }
     }
 
     fn compare_any(&mut self, comparison: Comparison, left: &Value, right: &Value) -> Fallible<Value> {

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::compare::compare_simply;
 use super::convert::needs_constant;
 use super::{Array, Evaluator, Keys, Value, Values, within_limit};
 use crate::error::{Fallible, Fault};
@@ -26,6 +27,40 @@ impl Truth {
     }
 }
 
+/// The values of the names in scope.
+#[derive(Clone, Copy)]
+pub struct Frame<'a> {
+    stack: &'a [Value],
+    start: usize,
+}
+
+impl<'a> Frame<'a> {
+    #[inline]
+    fn slot(self, slot: Slot) -> &'a Value {
+        match slot {
+            Slot::Global(slot) => &self.stack[slot],
+            Slot::Local(slot) => &self.stack[self.start + slot],
+        }
+    }
+
+    /// The value of a name, or of an element under a key made of names, without copying it.
+    #[inline]
+    pub fn peek(self, expression: &Expr) -> Option<&'a Value> {
+        let name = |expression: &Expr| {
+            if let ExprKind::Name(slot) = expression.kind { Some(self.slot(slot)) } else { None }
+        };
+        let ExprKind::Index(array, key) = &expression.kind else { return name(expression) };
+        let Value::Array(array) = name(array)? else { return None };
+        match &key.kind {
+            ExprKind::Tuple(halves) if let [row, column] = &halves[..] => match (name(row)?, name(column)?) {
+                (&Value::Int(row), &Value::Int(column)) => array.get(&Value::Pair(row, column)),
+                _ => None,
+            },
+            _ => array.get(name(key)?),
+        }
+    }
+}
+
 /// What a list or a comprehension has produced so far.
 #[derive(Default)]
 pub struct Collected {
@@ -41,10 +76,12 @@ pub struct Collected {
 impl Evaluator<'_> {
     #[inline]
     pub(super) fn slot(&self, slot: Slot) -> &Value {
-        match slot {
-            Slot::Global(slot) => &self.stack[slot],
-            Slot::Local(slot) => &self.stack[self.frame + slot],
-        }
+        self.names().slot(slot)
+    }
+
+    #[inline]
+    pub(super) fn names(&self) -> Frame<'_> {
+        Frame { stack: &self.stack, start: self.frame }
     }
 
     #[inline]
@@ -52,6 +89,7 @@ impl Evaluator<'_> {
         match expression.kind {
             ExprKind::Name(slot) => Ok(self.slot(slot).clone()),
             ExprKind::Int(value) => Ok(Value::Int(value)),
+            ExprKind::Index(..) if let Some(value) = self.names().peek(expression) => Ok(value.clone()),
             _ => self.compound(expression),
         }
     }
@@ -65,9 +103,8 @@ impl Evaluator<'_> {
             ExprKind::Text(text) => Ok(Value::text(text)),
             ExprKind::Tuple(elements) => self.tuple_of(elements),
             ExprKind::List(items) => self.list_of(items),
-            ExprKind::Comprehension(comprehension) => {
-                self.comprehend(comprehension, false).map(|(array, _)| array)
-            }
+            ExprKind::Comprehension(comprehension) => self
+                .recall(comprehension, |this| this.comprehend(comprehension, false).map(|(array, _)| array)),
             ExprKind::Index(array, key) => self.indexed(array, key),
             ExprKind::Call(function, arguments) => self.call(*function, arguments),
             ExprKind::Builtin(builtin, arguments) => self.call_builtin(*builtin, arguments),
@@ -116,6 +153,21 @@ impl Evaluator<'_> {
     }
 
     fn comparisons(&mut self, first: &Expr, rest: &[(Comparison, Expr)]) -> Fallible<Value> {
+        // The usual case reads its operands where they are: moving values is much of evaluation's cost.
+        if let [(comparison, second)] = rest
+            && let frame = (Frame { stack: &self.stack, start: self.frame })
+            && let Some(left) = frame.peek(first)
+            && let Some(value) = match second.kind {
+                ExprKind::Int(right) => {
+                    compare_simply(&mut self.model.terms, *comparison, left, &Value::Int(right))
+                }
+                _ => frame
+                    .peek(second)
+                    .and_then(|right| compare_simply(&mut self.model.terms, *comparison, left, right)),
+            }
+        {
+            return Ok(value);
+        }
         let mut left = self.eval(first)?;
         let mut all = Truth { term: Term::TRUE, known: true };
         for (comparison, operand) in rest {
@@ -190,10 +242,13 @@ impl Evaluator<'_> {
     }
 
     fn tuple_of(&mut self, elements: &[Expr]) -> Fallible<Value> {
-        let mut values = Values::new();
-        for element in elements {
-            values.push(self.eval(element)?);
+        if let [first, second] = elements {
+            return match (self.eval(first)?, self.eval(second)?) {
+                (Value::Int(a), Value::Int(b)) => Ok(Value::Pair(a, b)),
+                (a, b) => checked(Value::pair(a, b)),
+            };
         }
+        let values = elements.iter().map(|element| self.eval(element)).collect::<Fallible<_>>()?;
         checked(Value::tuple(values))
     }
 
@@ -207,7 +262,7 @@ impl Evaluator<'_> {
     /// The array, and for each element when it is present, if any filter depends on variables.
     pub(super) fn comprehend(
         &mut self,
-        Comprehension { clauses, item }: &Comprehension,
+        Comprehension { clauses, item, .. }: &Comprehension,
         filters_may_vary: bool,
     ) -> Fallible<(Value, Vec<Term>)> {
         let mut collected = Collected { filters_may_vary, ..Collected::default() };

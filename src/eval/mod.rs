@@ -10,6 +10,7 @@ mod index;
 mod input;
 mod membership;
 mod partial;
+mod recall;
 mod show;
 mod statement;
 mod value;
@@ -49,6 +50,8 @@ pub struct Evaluator<'t> {
     /// By top-level statement: the type, if it is a `given`.
     types: Vec<Option<Type>>,
     plans: Vec<show::Plan>,
+    /// By comprehension.
+    results: Vec<recall::Results>,
     /// How many terms a puzzle needs when none are left from earlier ones.
     fresh_terms: usize,
     /// The last result of `cells(height, width)`, which loops ask for again and again.
@@ -91,6 +94,7 @@ impl<'t> Evaluator<'t> {
             changes: vec![Change::default(); tree.global_slots],
             types: tree.statements.iter().map(|_| None).collect(),
             plans: Vec::new(),
+            results: (0..tree.comprehensions).map(|_| recall::Results::default()).collect(),
             fresh_terms: 0,
             last_grid: None,
         }

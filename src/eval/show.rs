@@ -97,8 +97,14 @@ pub fn concrete(value: &Value, terms: &Terms, assignment: &mut Assignment, undef
         }
         Value::Guarded(..) | Value::Undefined => undefined.clone(),
         Value::Array(array) | Value::Tuple(array) if !array.constant => {
-            let values =
-                array.values.iter().map(|value| concrete(value, terms, assignment, undefined)).collect();
+            let mut values = array.values.to_vec();
+            for value in &mut values {
+                match *value {
+                    Value::Number(term) => *value = Value::Int(assignment.value(terms, term)),
+                    _ => *value = concrete(value, terms, assignment, undefined),
+                }
+            }
+            let values = values.into();
             if value.is_tuple() { Value::tuple(values) } else { Value::like(array, values) }
         }
         Value::Walk(walk, network) | Value::Steps(walk, network) => {

@@ -1,6 +1,8 @@
 //! Counts of literals: small ones as clauses, and the totals that several imply.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
 use super::Lowering;
 use super::booleans::Lits;
@@ -12,14 +14,21 @@ const MOST_CLAUSES: usize = 10;
 
 /// The counts that have a variable, by the words that they look at.
 #[derive(Default)]
-pub struct Counts(FxHashMap<Vec<u32>, Vec<Count>>);
+pub struct Counts(IndexMap<Words, Vec<(Counted, Int)>, FxBuildHasher>);
 
-struct Count {
-    /// By word: the values that are counted.
-    masks: Vec<u64>,
-    /// How many of the words have such a value is `total - offset`.
-    total: Int,
+type Words = SmallVec<[u32; 8]>;
+
+/// `offset` plus how many of the words have one of certain values.
+pub struct Counted {
+    words: Words,
+    masks: SmallVec<[u64; 8]>,
     offset: i128,
+}
+
+impl Counts {
+    pub fn note(&mut self, mut counted: Counted, total: Int) {
+        self.0.entry(std::mem::take(&mut counted.words)).or_default().push((counted, total));
+    }
 }
 
 impl Lowering<'_> {
@@ -64,26 +73,25 @@ impl Lowering<'_> {
         clause.truncate(length);
     }
 
-    /// Remembers `total == sum` if it counts which of some many-valued variables have certain values.
-    pub(super) fn note_count(&mut self, sum: &Sum, total: Int) {
-        let counted = |&(weight, lit): &(i64, Lit)| {
-            let (word, mask) = lit.as_mask().filter(|_| weight == 1)?;
-            Some((word, mask & self.engine.word(word as usize)))
-        };
-        let Some((words, masks)) = sum.lits.iter().map(counted).collect::<Option<(Vec<u32>, Vec<u64>)>>()
-        else {
-            return;
-        };
-        if sum.ints.is_empty() && words.len() > 1 && words.is_sorted_by(|a, b| a < b) {
-            self.counts.0.entry(words).or_default().push(Count { masks, total, offset: sum.constant });
+    pub(super) fn as_count(&self, sum: &Sum) -> Option<Counted> {
+        let mut counted = Counted { words: Words::new(), masks: SmallVec::new(), offset: sum.constant };
+        let mut lits = SmallVec::<[(u32, u64); 16]>::new();
+        for &(weight, lit) in &sum.lits {
+            match lit.as_mask().filter(|_| weight == 1 && sum.ints.is_empty())? {
+                (0, _) => counted.offset += i128::from(self.engine.holds(lit)),
+                mask => lits.push(mask),
+            }
         }
+        lits.sort_unstable();
+        (counted.words, counted.masks) = lits.into_iter().unzip();
+        (counted.words.len() > 1 && counted.words.is_sorted_by(|a, b| a < b)).then_some(counted)
     }
 
     /// Counts of different values over the same variables add up to the number of variables, or less.
     pub(super) fn add_count_totals(&mut self) {
         for (words, counts) in std::mem::take(&mut self.counts.0) {
             let (mut covered, mut sum) = (vec![0; words.len()], Sum::default());
-            for Count { masks, total, offset } in counts {
+            for (Counted { masks, offset, .. }, total) in counts {
                 if covered.iter().zip(&masks).all(|(covered, mask)| covered & mask == 0) {
                     covered.iter_mut().zip(masks).for_each(|(covered, mask)| *covered |= mask);
                     sum.ints.push((1, total));
@@ -91,6 +99,7 @@ impl Lowering<'_> {
                 }
             }
             if sum.ints.len() > 1 {
+                self.settings.doubts_learning = true;
                 sum.ints.iter().for_each(|&(_, total)| self.engine.declare(total.at_most(0), Role::Promoted));
                 sum.lits.extend(
                     words.iter().zip(covered).map(|(&word, covered)| (-1, Lit::among(word, covered))),

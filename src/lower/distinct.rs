@@ -7,7 +7,10 @@ use super::Lowering;
 use super::views::MOST_LISTED;
 use crate::engine::{ELSEWHERE, Enum, Lit, State};
 use crate::model::{Intervals, Op, Term};
-use crate::propagators::{DistinctBounds, DistinctWide, HiddenSingles, Values, View};
+use crate::propagators::{DistinctBounds, DistinctWide, HiddenSingles, Overlaps, Values, View};
+
+/// Among smaller permutations a guess costs less than reasoning about how they overlap.
+const SMALLEST_OVERLAPPED: u32 = 12;
 
 /// A variable, and the value of its position 0.
 type Member = (Enum, i64);
@@ -122,7 +125,21 @@ impl Lowering<'_> {
         self.engine.require((values.count_ones() >= needed).into());
         // With many values to spare it would seldom find anything.
         if needed > 2 && (needed..=needed + needed / 4).contains(&values.count_ones()) {
-            self.engine.post(HiddenSingles { members, values, needed });
+            self.engine.post(HiddenSingles { members: members.clone(), values, needed });
+        }
+        if values.count_ones() == needed
+            && needed >= SMALLEST_OVERLAPPED
+            && members.iter().all(|&(_, shift)| shift == 0)
+        {
+            self.permutations.push((low, members.into_iter().map(|(word, _)| word).collect()));
+        }
+    }
+
+    pub(super) fn add_overlaps(&mut self) {
+        self.permutations.sort_by_key(|&(base, _)| base);
+        for aligned in self.permutations.chunk_by(|a, b| a.0 == b.0).filter(|aligned| aligned.len() > 1) {
+            let groups: Vec<&[u32]> = aligned.iter().map(|(_, words)| &words[..]).collect();
+            Overlaps::new(&groups).into_iter().for_each(|overlaps| self.engine.post(overlaps));
         }
     }
 

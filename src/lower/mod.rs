@@ -98,6 +98,8 @@ struct Lowering<'m> {
     equalities: FxHashMap<(Int, i64), Lit>,
     tables: tables::Cache,
     counts: counting::Counts,
+    /// The words that take some values once each, and the value of their bit 0.
+    permutations: Vec<(i64, Vec<u32>)>,
 }
 
 pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options) -> Problem {
@@ -157,6 +159,7 @@ impl<'m> Lowering<'m> {
             equalities: FxHashMap::default(),
             tables: tables::Cache::default(),
             counts: counting::Counts::default(),
+            permutations: Vec::new(),
         }
     }
 
@@ -172,6 +175,7 @@ impl<'m> Lowering<'m> {
         }
         let objective = rules.objective.map(|objective| self.objective(objective));
         self.add_count_totals();
+        self.add_overlaps();
         objective
     }
 

@@ -98,7 +98,7 @@ fn eliminate(rows: impl Iterator<Item = Row>, columns: usize) -> Solved {
             return Solved::Unwieldy;
         }
     }
-    if pivots.iter().filter(|pivot| pivot.is_none()).count() > 64 {
+    if pivots.iter().filter(|pivot| pivot.is_none()).count() > Parity::MOST_FREE {
         return Solved::Unwieldy;
     }
     let (mut solved, mut free): (Vec<(u64, bool)>, _) = (Vec::with_capacity(columns), 0..);
@@ -224,6 +224,7 @@ impl Lowering<'_> {
         if rows.iter().any(|(_, free)| free.count_ones() > 1) {
             let parity = Parity::new(&mut self.engine, &rows);
             self.engine.post(parity);
+            self.settings.doubts_learning = true;
         }
     }
 

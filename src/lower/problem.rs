@@ -28,7 +28,7 @@ impl Lowering<'_> {
     ) -> Problem {
         let is_boolean = |(variable, _): &&(Term, Input)| self.terms.is_boolean(*variable);
         let mostly_boolean = 2 * variables.iter().filter(is_boolean).count() >= variables.len();
-        self.settings.patience = if mostly_boolean { 0 } else { 1000 };
+        self.settings.patience = if mostly_boolean && !self.settings.doubts_learning { 0 } else { 1000 };
         if let Ok(p) = std::env::var("PATIENCE") {
             self.settings.patience = p.parse().unwrap();
         }
@@ -48,6 +48,16 @@ impl Lowering<'_> {
 impl Problem {
     /// Adds the literals that together mean a constraint, if it only restricts single variables.
     pub fn as_clues(&self, terms: &Terms, constraint: Term, clues: &mut Vec<Lit>) -> bool {
+        if let (Op::In, &[variable], &[low, high]) =
+            (terms.op(constraint), terms.arguments(constraint), terms.data(constraint))
+            && let Some(view) = self
+                .views
+                .get(variable)
+                .filter(|view| terms.op(variable) == Op::Variable && view.variable.is_one_word())
+        {
+            clues.push(view.variable.keeps(0, view.mask_within(0, low, high)));
+            return true;
+        }
         restrictions(terms, constraint, true, &mut |term, set| {
             match (self.views.get(term), self.ints.get(term), set.pieces()) {
                 _ if terms.op(term) != Op::Variable => return false,

@@ -42,7 +42,7 @@ impl Sum {
     }
 
     /// The weights must be positive.
-    fn bounds(&self, state: &impl State) -> (i128, i128) {
+    pub fn bounds(&self, state: &impl State) -> (i128, i128) {
         self.ints.iter().fold(
             (self.constant, self.constant + self.weight()),
             |(least, most), &(factor, int)| {
@@ -200,11 +200,12 @@ impl Lowering<'_> {
 
     /// A new integer that equals the sum, which is known to lie within `bounds`.
     pub(super) fn int_of_sum(&mut self, mut sum: Sum, bounds: (i64, i64)) -> Int {
+        let counted = self.as_count(&sum);
         self.tidy(&mut sum);
         let (least, most) = sum.bounds(&self.engine);
         let [low, high] = [least, most].map(|end| end.clamp(bounds.0.into(), bounds.1.into()) as i64);
         let result = self.engine.new_int(low, high);
-        self.note_count(&sum, result);
+        counted.into_iter().for_each(|counted| self.counts.note(counted, result));
         sum.ints.push((-1, result));
         self.require_sum(sum, (Some(0), Some(0)), &[]);
         result

@@ -22,10 +22,18 @@ const MOST_TRIPLES: u64 = 1 << 13;
 /// The most formula steps spent on all the tables of a model.
 const BUDGET: usize = 200_000_000;
 
+/// The size and the values of each view.
+type Shape = SmallVec<[(u32, Values); 5]>;
+
+fn shape(views: &[View]) -> Shape {
+    views.iter().map(|view| (view.variable.size, view.values.clone())).collect()
+}
+
 /// Constraints that differ only in their variables share one table.
 #[derive(Default)]
 pub struct Cache {
-    tables: FxHashMap<(Formula, bool, Vec<(u32, Values)>), Relation>,
+    tables: FxHashMap<(Formula, bool, Shape), Relation>,
+    sums: FxHashMap<(i64, Shape), Relation>,
     spent: usize,
 }
 
@@ -195,8 +203,7 @@ impl Lowering<'_> {
         let views: Vec<View> =
             scope.iter().map(|&variable| self.view(variable)).chain(result.clone()).collect();
         let columns: Vec<Enum> = views.iter().map(|view| view.variable).collect();
-        let key =
-            (formula, truth, views.iter().map(|view| (view.variable.size, view.values.clone())).collect());
+        let key = (formula, truth, shape(&views));
         if !self.tables.tables.contains_key(&key) {
             let cost = key
                 .0
@@ -237,7 +244,11 @@ impl Lowering<'_> {
     }
 
     pub(super) fn relate(&mut self, a: &View, b: &View, allows: impl Fn(i64, i64) -> bool) {
-        self.relate_all(&[a.clone(), b.clone()], |values| allows(values[0], values[1]));
+        let (columns, allows) = (
+            [a.variable, b.variable],
+            combinations(&[a.clone(), b.clone()], |values| allows(values[0], values[1])),
+        );
+        self.post_relation(&columns, relation(&columns, &allows));
     }
 
     /// Requires each two variables, all of one size, to take one of the pairs of positions.
@@ -254,10 +265,17 @@ impl Lowering<'_> {
         variables.for_each(|columns| self.post_relation(&columns, relation.clone()));
     }
 
-    /// Requires the views, at least two, to pass the test.
-    pub(super) fn relate_all(&mut self, views: &[View], allows: impl FnMut(&[i64]) -> bool) {
+    /// Requires the other views, of which there is at least one, to add up to `times` the last.
+    pub(super) fn relate_sum(&mut self, views: &[View], times: i64) {
         let columns: Vec<Enum> = views.iter().map(|view| view.variable).collect();
-        self.post_relation(&columns, relation(&columns, &combinations(views, allows)));
+        let adds_up = |values: &[i64]| values.iter().sum::<i64>() == (times + 1) * values[values.len() - 1];
+        let relation = self
+            .tables
+            .sums
+            .entry((times, shape(views)))
+            .or_insert_with(|| relation(&columns, &combinations(views, adds_up)))
+            .clone();
+        self.post_relation(&columns, relation);
     }
 
     /// Requires the arguments of a `Row` to equal one of the rows whose numbers are in the set.

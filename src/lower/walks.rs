@@ -18,6 +18,9 @@ use crate::propagators::{Connected, Values, View};
 /// A vertex's degree is tabulated if that has no more combinations than this.
 const MOST_COMBINATIONS: u64 = 2048;
 
+/// The balance of colors is enforced where it leaves at most half this many visits to spare.
+const TIGHT: i128 = 8;
+
 /// How to read a walk from a solution.
 pub struct Route {
     pub walk: usize,
@@ -211,7 +214,7 @@ impl Lowering<'_> {
             all().fold(1u64, |count, int| count.saturating_mul(self.engine.high(int) as u64 + 1));
         if times == 2 && !parts.is_empty() && combinations <= MOST_COMBINATIONS {
             let views: Vec<View> = all().map(|int| self.view_of_int(int)).collect();
-            return self.relate_all(&views, |values| values.iter().sum::<i64>() == 3 * values[parts.len()]);
+            return self.relate_sum(&views, 2);
         }
         self.require_sum(
             Sum::of(parts.iter().map(|&part| (1, part)).chain([(-times, visits)])),
@@ -245,6 +248,9 @@ impl Lowering<'_> {
         let light: Intervals =
             (0..signs.len()).filter(|&vertex| signs[vertex] > 0).map(|vertex| vertex as i64).collect();
         sum.lits.extend(ends.iter().map(|end| (-2, self.view_within(end, &light))));
-        self.require_sum(sum, (Some(-2), Some(-2)), &[]);
+        // With room to spare it would prune late, and for reasons that span the whole graph.
+        self.tidy(&mut sum);
+        let (least, most) = sum.bounds(&self.engine);
+        self.require_sum(sum, ((most + 2 <= TIGHT).then_some(-2), (-2 - least <= TIGHT).then_some(-2)), &[]);
     }
 }

@@ -96,19 +96,18 @@ impl Terms {
             (Op::Linear, _, &[offset, factor @ (1 | -1)]) => {
                 self.within(self.arguments(term)[0], &set.preimage(factor, offset))
             }
+            (Op::Lookup, _, values) => {
+                let positions =
+                    (0..).zip(values).filter(|(_, value)| set.contains(**value)).map(|(at, _)| at).collect();
+                self.within(self.arguments(term)[0], &positions)
+            }
             _ => self.intern(Op::In, &[term], set.ends(), (0, 1)),
         }
     }
 
+    #[inline]
     pub fn equals(&mut self, term: Term, value: i64) -> Term {
-        match self.bounds(term) {
-            (low, high)
-                if self.op(term) != Op::Linear && (low..=high).contains(&value) && high.abs_diff(low) > 1 =>
-            {
-                self.intern(Op::In, &[term], &[value, value], (0, 1))
-            }
-            _ => self.within(term, &Intervals::range(value, value)),
-        }
+        self.small_equality(term, value).unwrap_or_else(|| self.within(term, &Intervals::range(value, value)))
     }
 
     pub fn equal(&mut self, a: Term, b: Term) -> Term {

@@ -107,6 +107,8 @@ struct Node {
     op: Op,
     arguments: [u32; 2],
     data: [u32; 2],
+    /// Where its equalities start, or 0.
+    equalities: u32,
     bounds: (i64, i64),
 }
 
@@ -116,6 +118,8 @@ pub struct Terms {
     data: Vec<i64>,
     /// Each term with its hash, so that growing the table reads no node.
     known: HashTable<(Term, u32)>,
+    /// For each variable of few values that has been compared, the term for each `variable == value`.
+    equalities: Vec<Term>,
     pub walks: Vec<Walk>,
 }
 
@@ -126,6 +130,7 @@ impl Default for Terms {
             arguments: Vec::new(),
             data: Vec::new(),
             known: HashTable::new(),
+            equalities: vec![Term::FALSE],
             walks: Vec::new(),
         };
         terms.push(Op::Constant, &[], &[0], (0, 0));
@@ -195,6 +200,24 @@ impl Terms {
         self.push(Op::Variable, &[], domain.ends(), domain.bounds().unwrap_or((0, 0)))
     }
 
+    /// `term == value`, where the term is a variable of 3 to 64 values and `value` is within its bounds.
+    #[inline]
+    pub(super) fn small_equality(&mut self, term: Term, value: i64) -> Option<Term> {
+        let Node { op, bounds: (low, high), equalities, .. } = self.nodes[term.index()];
+        if op != Op::Variable || !(2..64).contains(&high.abs_diff(low)) || !(low..=high).contains(&value) {
+            return None;
+        }
+        if equalities == 0 {
+            self.nodes[term.index()].equalities = self.equalities.len() as u32;
+            self.equalities.resize(self.equalities.len() + (high - low + 1) as usize, Term::FALSE);
+        }
+        let at = self.nodes[term.index()].equalities as usize + (value - low) as usize;
+        if self.equalities[at] == Term::FALSE {
+            self.equalities[at] = self.intern(Op::In, &[term], &[value, value], (0, 1));
+        }
+        Some(self.equalities[at])
+    }
+
     pub(super) fn intern(&mut self, op: Op, arguments: &[Term], data: &[i64], bounds: (i64, i64)) -> Term {
         let hash = (FxBuildHasher.hash_one((op, arguments, data)) >> 16) as u32;
         let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
@@ -215,6 +238,7 @@ impl Terms {
     fn push(&mut self, op: Op, arguments: &[Term], data: &[i64], bounds: (i64, i64)) -> Term {
         let extent = |start: usize, length: usize| [start as u32, (start + length) as u32];
         self.nodes.push(Node {
+            equalities: 0,
             op,
             arguments: extent(self.arguments.len(), arguments.len()),
             data: extent(self.data.len(), data.len()),

@@ -4,7 +4,7 @@
 //! tries each value of that one.
 
 use super::View;
-use crate::engine::{Int, Lit, Outcome, Propagator, State, Store, Subscriptions, bits};
+use crate::engine::{Int, Lit, Outcome, Propagator, State, Store, Subscriptions, bits, is_single};
 use crate::model::{Formula, Registers};
 
 #[derive(Clone)]
@@ -28,6 +28,9 @@ impl Input {
     pub fn value(&self, store: &Store) -> Option<i64> {
         match self {
             Self::Lit(lit) => store.truth(*lit).map(i64::from),
+            Self::View(view) if view.variable.is_one_word() => Some(store.mask(view.variable, 0))
+                .filter(|&mask| is_single(mask))
+                .map(|mask| view.at(mask.trailing_zeros() as usize)),
             Self::View(view) => store.position(view.variable).map(|position| view.at(position)),
             Self::Int(int) => store.fixed(*int),
         }

@@ -14,9 +14,8 @@ pub struct Linear {
     ints: Vec<(i64, Int)>,
     bound: i128,
     condition: Lit,
-    /// `allowance` less the weight of the true literals.
+    /// An allowance less the weight of the true literals, which wakes this if negative. Then that allowance.
     account: Cell,
-    allowance: i64,
 }
 
 impl Linear {
@@ -29,10 +28,7 @@ impl Linear {
         condition: Lit,
     ) -> Self {
         lits.sort_by_key(|&(weight, _)| -weight);
-        let heaviest = lits.first().map_or(0, |&(weight, _)| weight);
-        let allowance =
-            if ints.is_empty() { (bound - i128::from(heaviest)).clamp(-1, 1 << 62) as i64 } else { -1 };
-        Self { lits, ints, bound, condition, account: engine.new_cells([allowance]), allowance }
+        Self { lits, ints, bound, condition, account: engine.new_cells([0, 0]) }
     }
 }
 
@@ -67,14 +63,25 @@ impl Propagator for Linear {
         if store.refutes(self.condition) {
             return Ok(());
         }
-        let mut slack = self.bound - i128::from(self.allowance - store.cell(self.account));
+        let spent = store.cell(self.account.at(1)) - store.cell(self.account);
+        let (mut slack, mut largest) =
+            (self.bound - i128::from(spent), self.lits.first().map_or(0, |&(weight, _)| weight.into()));
         for &(factor, int) in &self.ints {
-            slack -= product(factor, cheapest(store, factor, int));
+            let (low, high) = store.bounds(int);
+            slack -= product(factor, if factor > 0 { low } else { high });
+            largest = largest.max(i128::from(factor.unsigned_abs()) * i128::from(high.abs_diff(low)));
         }
         if slack < 0 {
             return store.enforce(!self.condition, NO_TARGET);
         }
-        if !store.holds(self.condition) {
+        let is_on = store.holds(self.condition);
+        let spare = if is_on { slack - largest } else { slack };
+        let allowance = spare.clamp(0, 1 << 61) as i64;
+        if !self.lits.is_empty() && allowance != store.cell(self.account) {
+            store.set_cell(self.account, allowance);
+            store.set_cell(self.account.at(1), allowance + spent);
+        }
+        if spare >= 0 {
             return Ok(());
         }
         // The bounds come first: a literal on an integer's word could move what `slack` counted.

@@ -1,10 +1,13 @@
-//! A solved system of parity equations: each literal is the XOR of some of up to 64 free bits.
+//! A solved system of parity equations: each literal is the XOR of some of up to 63 free bits.
 //!
 //! Each literal that is set is one more equation. Gauss-Jordan elimination takes it out of all the
 //! rows, and a row with no free bit left sets its literal. That finds everything that follows.
 //! O(rows) for each new equation; there is a copy of the rows for each, so nothing is undone.
 
 use crate::engine::{Builder, Cell, Lit, Outcome, Past, Propagator, Store, Subscriptions, bits};
+
+/// Among a row's free bits: the literal is the negation of their XOR.
+const ODD: u64 = 1 << 63;
 
 #[derive(Clone, Copy)]
 struct Row {
@@ -19,23 +22,24 @@ pub struct Parity {
     layers: Vec<Vec<Row>>,
     /// By rank: the true literal that gave the equation.
     equations: [Lit; 64],
-    /// By rank: whether its row's literal is true.
-    truths: u64,
     rank: Cell,
+    solved: Vec<u32>,
 }
 
 impl Parity {
+    pub const MOST_FREE: usize = 63;
+
     /// Each row is a literal and its free bits, of which it has at least one.
     pub fn new(engine: &mut Builder, rows: &[(Lit, u64)]) -> Self {
         let layers = vec![rows.iter().map(|&(_, free)| Row { free, added: 0 }).collect()];
         let lits = rows.iter().map(|&(lit, _)| lit).collect();
-        Self { lits, layers, equations: [Lit::TRUE; 64], truths: 0, rank: engine.new_cells([0]) }
+        Self { lits, layers, equations: [Lit::TRUE; 64], rank: engine.new_cells([0]), solved: Vec::new() }
     }
 
     /// Enforces what a row with no free bit says.
     #[inline]
     fn settle(&self, store: &mut Store, rank: usize, row: usize) -> Outcome {
-        let odd = (self.layers[rank][row].added & self.truths).count_ones() % 2 == 1;
+        let odd = self.layers[rank][row].free == ODD;
         store.enforce(if odd { self.lits[row] } else { !self.lits[row] }, (row << 7 | rank) as u32)
     }
 }
@@ -52,26 +56,29 @@ impl Propagator for Parity {
         for &event in events {
             let (row, truth, rank) = (event as usize / 2, event % 2 == 1, store.cell(self.rank) as usize);
             let Row { free, added } = self.layers[rank][row];
-            if free == 0 {
-                self.settle(store, rank, row)?;
+            if free & !ODD == 0 {
+                if (free == ODD) != truth {
+                    self.settle(store, rank, row)?;
+                }
                 continue;
             }
             self.equations[rank] = if truth { self.lits[row] } else { !self.lits[row] };
-            self.truths = self.truths & !(1 << rank) | u64::from(truth) << rank;
             store.set_cell(self.rank, rank as i64 + 1);
             if self.layers.len() == rank + 1 {
                 self.layers.push(self.layers[0].clone());
             }
-            let pivot = free.trailing_zeros();
-            for at in 0..self.lits.len() {
-                let old = self.layers[rank][at];
+            let (pivot, free, added) =
+                (free.trailing_zeros(), if truth { free ^ ODD } else { free }, added | 1 << rank);
+            let (before, after) = self.layers.split_at_mut(rank + 1);
+            self.solved.resize(self.lits.len() + 1, 0);
+            let mut count = 0;
+            for ((old, new), at) in before[rank].iter().zip(&mut after[0]).zip(0..) {
                 let take = (old.free >> pivot & 1).wrapping_neg();
-                self.layers[rank + 1][at] =
-                    Row { free: old.free ^ free & take, added: old.added ^ (added | 1 << rank) & take };
-                if old.free == free {
-                    self.settle(store, rank + 1, at)?;
-                }
+                *new = Row { free: old.free ^ free & take, added: old.added ^ added & take };
+                self.solved[count] = at;
+                count += usize::from((old.free ^ free) & !ODD == 0);
             }
+            self.solved[..count].iter().try_for_each(|&row| self.settle(store, rank + 1, row as usize))?;
         }
         Ok(())
     }

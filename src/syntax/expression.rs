@@ -192,8 +192,11 @@ impl Builder<'_> {
     fn items(&mut self, node: Node) -> Fallible<ExprKind> {
         let mut parts: Vec<Node> = parts(node).collect();
         if let Some(clauses) = parts.pop_if(|last| last.as_rule() == Rule::clauses) {
+            let mark = self.scopes.mark();
             let (clauses, item) = self.under_clauses(clauses, |this| this.item(parts.remove(0)))?;
-            return Ok(ExprKind::Comprehension(Box::new(Comprehension { clauses, item })));
+            let (number, inputs) = (self.tree.comprehensions, self.scopes.inputs_since(mark));
+            self.tree.comprehensions += 1;
+            return Ok(ExprKind::Comprehension(Box::new(Comprehension { clauses, item, number, inputs })));
         }
         let items = parts.into_iter().map(|part| self.item(part)).collect::<Fallible<Vec<_>>>()?;
         match items.iter().find(|item| item.key.is_some() != items[0].key.is_some()) {
@@ -239,9 +242,7 @@ impl Builder<'_> {
         let meaning = self.scopes.meanings(name).next();
         let fault = match meaning {
             Some(Meaning::Value(slot)) => {
-                if let Slot::Global(slot) = slot {
-                    self.scopes.reads.push(Read { slot, keys_only: false });
-                }
+                self.scopes.uses.push((slot, false));
                 return Expr { span, kind: ExprKind::Name(slot) };
             }
             None if self.builtins.iter().all(|builtin| builtin.name != name) => self.unknown(name),
@@ -254,7 +255,7 @@ impl Builder<'_> {
     fn call(&mut self, name: &Node, arguments: Node) -> Fallible<Expr> {
         let inside = self.span(&arguments);
         let (name_span, name) = (self.span(name), name.as_str());
-        let (span, first_read) = (name_span.to(inside), self.scopes.reads.len());
+        let (span, first_read) = (name_span.to(inside), self.scopes.uses.len());
         let arguments = match self.items(arguments)? {
             ExprKind::List(items) if items.iter().all(|item| item.key.is_none()) => {
                 items.into_iter().map(|item| item.value).collect()
@@ -264,12 +265,17 @@ impl Builder<'_> {
         let count = arguments.len();
         let function = self.scopes.meanings(name).find(|meaning| matches!(meaning, Meaning::Function { .. }));
         let (arity, kind) = if let Some(Meaning::Function { index, arity }) = function {
-            let reads = self.scopes.function_reads.get(index).cloned().unwrap_or_default();
-            self.scopes.reads.extend(reads);
+            match self.scopes.function_reads.get(index) {
+                Some(reads) => self
+                    .scopes
+                    .uses
+                    .extend(reads.iter().map(|read| (Slot::Global(read.slot), read.keys_only))),
+                None => self.scopes.recursive_calls += 1,
+            }
             (arity..=arity, ExprKind::Call(index, arguments))
         } else if let Some(index) = self.builtins.iter().position(|builtin| builtin.name == name) {
-            if let [Expr { kind: ExprKind::Name(Slot::Global(_)), .. }, ..] = arguments[..] {
-                self.scopes.reads[first_read].keys_only = self.builtins[index].keys_only;
+            if let [Expr { kind: ExprKind::Name(_), .. }, ..] = arguments[..] {
+                self.scopes.uses[first_read].1 = self.builtins[index].keys_only;
             }
             (self.builtins[index].arity.clone(), ExprKind::Builtin(index, arguments))
         } else {

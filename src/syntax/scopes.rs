@@ -10,13 +10,24 @@ pub enum Meaning {
     Function { index: usize, arity: usize },
 }
 
+#[derive(Clone, Copy)]
+pub struct Mark {
+    uses: usize,
+    globals: usize,
+    locals: usize,
+    recursive_calls: usize,
+}
+
 #[derive(Default)]
 pub struct Scopes {
     blocks: Vec<FxHashMap<String, Meaning>>,
     pub global_slots: usize,
     /// The slots used so far by the function being built, if there is one.
     pub local_slots: Option<usize>,
-    pub reads: Vec<Read>,
+    /// Each use of a name so far, and whether it was only for the keys.
+    pub uses: Vec<(Slot, bool)>,
+    /// How often the function being built has called itself, before its reads are known.
+    pub recursive_calls: usize,
     pub writes: Vec<usize>,
     /// The global slots that each function reads, directly or through others.
     pub function_reads: Vec<Vec<Read>>,
@@ -61,10 +72,39 @@ impl Scopes {
         self.blocks.iter().flat_map(|block| block.keys().map(String::as_str))
     }
 
+    pub fn mark(&self) -> Mark {
+        Mark {
+            uses: self.uses.len(),
+            globals: self.global_slots,
+            locals: self.local_slots.unwrap_or(0),
+            recursive_calls: self.recursive_calls,
+        }
+    }
+
+    /// The names older than the mark that were used after it, if that is known.
+    pub fn inputs_since(&self, mark: Mark) -> Option<Vec<(Slot, bool)>> {
+        let is_older = |(slot, _): &(Slot, bool)| match *slot {
+            Slot::Global(slot) => slot < mark.globals,
+            Slot::Local(slot) => slot < mark.locals,
+        };
+        let mut inputs: Vec<_> = self.uses[mark.uses..].iter().copied().filter(is_older).collect();
+        inputs.sort_unstable();
+        inputs.dedup_by_key(|(slot, _)| *slot);
+        (self.recursive_calls == mark.recursive_calls).then_some(inputs)
+    }
+
     /// The slots below `end` that were read since the last call, each once.
     pub fn take_reads(&mut self, end: usize) -> Vec<Read> {
-        let mut reads = std::mem::take(&mut self.reads);
-        reads.retain(|read| read.slot < end);
+        let read = |(slot, keys_only)| {
+            if let Slot::Global(slot) = slot
+                && slot < end
+            {
+                Some(Read { slot, keys_only })
+            } else {
+                None
+            }
+        };
+        let mut reads: Vec<Read> = self.uses.drain(..).filter_map(read).collect();
         reads.sort_unstable();
         reads.dedup_by_key(|read| read.slot);
         reads

@@ -182,7 +182,7 @@ impl Builder<'_> {
         let parameters: Vec<Node> = parts(next(&mut rest)).collect();
         self.declare(&name, Meaning::Function { index: self.tree.functions.len(), arity: parameters.len() });
 
-        let outer_reads = std::mem::take(&mut self.scopes.reads);
+        let outer_uses = std::mem::take(&mut self.scopes.uses);
         self.scopes.local_slots = Some(0);
         self.scopes.open();
         let parameters = parameters.into_iter().map(|parameter| self.pattern(parameter)).collect();
@@ -194,7 +194,7 @@ impl Builder<'_> {
         let local_slots = self.scopes.local_slots.take().unwrap_or(0);
         let reads = self.scopes.take_reads(usize::MAX);
         self.scopes.function_reads.push(reads);
-        self.scopes.reads = outer_reads;
+        self.scopes.uses = outer_uses;
         self.tree.functions.push(Function { parameters, bindings, result, local_slots });
         Ok(())
     }

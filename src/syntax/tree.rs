@@ -12,6 +12,7 @@ pub struct Tree {
     pub example: Option<Example>,
     /// How many slots the names outside functions need.
     pub global_slots: usize,
+    pub comprehensions: usize,
 }
 
 #[derive(Debug)]
@@ -110,7 +111,7 @@ pub struct Function {
     pub local_slots: usize,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Slot {
     Global(usize),
     /// Counted from the start of the running function's frame.
@@ -171,6 +172,10 @@ pub struct Item {
 pub struct Comprehension {
     pub clauses: Vec<Clause>,
     pub item: Item,
+    /// Counts the comprehensions of the tree from 0.
+    pub number: usize,
+    /// The names from outside that it reads, and whether only for their keys. `None` if not known.
+    pub inputs: Option<Vec<(Slot, bool)>>,
 }
 
 #[derive(Debug)]

@@ -110,22 +110,25 @@ pub fn signatures() -> Vec<Signature> {
 impl Evaluator<'_> {
     pub(super) fn call_builtin(&mut self, index: usize, arguments: &[Expr]) -> Fallible<Value> {
         let builtin = &BUILTINS[index];
-        let mut values = SmallVec::<[Value; 4]>::new();
-        match arguments {
-            [Expr { kind: ExprKind::Comprehension(comprehension), .. }] if builtin.traits & FILTERED != 0 => {
-                let (items, presence) = self.comprehend(comprehension, true)?;
+        let mut values = SmallVec::<[Value; 3]>::new();
+        if let [Expr { kind: ExprKind::Comprehension(comprehension), .. }] = arguments {
+            return self.recall(comprehension, |this| {
+                let (items, presence) = this.comprehend(comprehension, builtin.traits & FILTERED != 0)?;
                 values.push(items);
-                if !presence.is_empty() {
-                    values.push(Value::list(presence.into_iter().map(Value::Condition)));
-                }
-            }
-            _ => {
-                for argument in arguments {
-                    values.push(self.eval(argument)?);
-                }
-            }
+                values.extend(
+                    (!presence.is_empty()).then(|| Value::list(presence.into_iter().map(Value::Condition))),
+                );
+                this.run_builtin(builtin, &values)
+            });
         }
-        let result = self.strictly(builtin.traits & BOOLEAN != 0, |this| this.apply(builtin, &values))?;
+        for argument in arguments {
+            values.push(self.eval(argument)?);
+        }
+        self.run_builtin(builtin, &values)
+    }
+
+    fn run_builtin(&mut self, builtin: &Builtin, values: &[Value]) -> Fallible<Value> {
+        let result = self.strictly(builtin.traits & BOOLEAN != 0, |this| this.apply(builtin, values))?;
         // Built-ins make terms of constants too, and this turns those back.
         let known = |term| {
             self.model

@@ -1,0 +1,149 @@
+//! Permutations of the same values that share variables.
+//!
+//! If a value's only places in one group lie in the part that it shares with another, the value
+//! leaves the rest of that other group. One pass over the domains: O(n) words.
+
+use crate::engine::{Lit, Outcome, Past, Propagator, State, Store, Subscriptions, Table};
+
+pub struct Overlaps {
+    /// The words of each part. They all line up.
+    parts: Table<u32>,
+    /// By group: the parts that it is made of, each with the other group that has it, or else this one.
+    groups: Table<(u32, u32)>,
+    unions: Vec<u64>,
+}
+
+impl Overlaps {
+    /// Each group is the words of a permutation. `None` if no two share several.
+    pub fn new(groups: &[&[u32]]) -> Option<Self> {
+        let members = || {
+            groups
+                .iter()
+                .zip(0..)
+                .flat_map(|(words, group)| words.iter().map(move |&word| (word as usize, group)))
+        };
+        let homes: Table<u32> = Table::new(members().map(|(word, _)| word + 1).max()?, members());
+        // A group may be cut up in several ways, as a box is by rows and by columns. Each is a cut.
+        let mut cuts: Vec<Vec<(Vec<u32>, u32)>> = vec![Vec::new(); groups.len()];
+        let mut owners: Vec<usize> = (0..groups.len()).collect();
+        for (group, words) in groups.iter().enumerate() {
+            let mut shared: Vec<(u32, u32)> = words
+                .iter()
+                .flat_map(|&word| homes.row(word as usize).iter().map(move |&other| (other, word)))
+                .collect();
+            shared.sort_unstable();
+            for part in
+                shared.chunk_by(|a, b| a.0 == b.0).filter(|part| part.len() > 1 && part[0].0 as usize > group)
+            {
+                let part_words: Vec<u32> = part.iter().map(|&(_, word)| word).collect();
+                let [mine, theirs] = [group, part[0].0 as usize].map(|owner| {
+                    let has_room = |&cut: &usize| {
+                        owners[cut] == owner
+                            && cuts[cut]
+                                .iter()
+                                .all(|(taken, _)| taken.iter().all(|word| !part_words.contains(word)))
+                    };
+                    std::iter::once(owner).chain(groups.len()..cuts.len()).find(has_room).unwrap_or_else(
+                        || {
+                            owners.push(owner);
+                            cuts.push(Vec::new());
+                            cuts.len() - 1
+                        },
+                    )
+                });
+                cuts[mine].push((part_words.clone(), theirs as u32));
+                cuts[theirs].push((part_words, mine as u32));
+            }
+        }
+        let (mut parts, mut entries) =
+            (indexmap::IndexSet::<Vec<u32>, rustc_hash::FxBuildHasher>::default(), Vec::new());
+        for (cut, pieces) in cuts.into_iter().enumerate().filter(|(_, pieces)| !pieces.is_empty()) {
+            let rest = groups[owners[cut]]
+                .iter()
+                .copied()
+                .filter(|word| pieces.iter().all(|(taken, _)| !taken.contains(word)));
+            let rest = Some((rest.collect::<Vec<u32>>(), cut as u32)).filter(|(rest, _)| !rest.is_empty());
+            entries.extend(
+                pieces
+                    .into_iter()
+                    .chain(rest)
+                    .map(|(words, other)| (cut, (parts.insert_full(words).0 as u32, other))),
+            );
+        }
+        let words =
+            parts.iter().enumerate().flat_map(|(part, words)| words.iter().map(move |&word| (part, word)));
+        let (unions, groups) = (vec![0; parts.len()], Table::new(owners.len(), entries.iter().copied()));
+        (!parts.is_empty()).then(|| Self { parts: Table::new(parts.len(), words), groups, unions })
+    }
+
+    /// The parts of a group other than one.
+    fn rest(&self, group: usize, part: u32) -> impl Iterator<Item = usize> {
+        self.groups
+            .row(group)
+            .iter()
+            .filter(move |&&(other, _)| other != part)
+            .map(|&(other, _)| other as usize)
+    }
+}
+
+impl Propagator for Overlaps {
+    fn subscribe(&self, on: &mut Subscriptions) {
+        on.costly();
+        (0..self.parts.rows())
+            .flat_map(|part| self.parts.row(part))
+            .for_each(|&word| on.change(Lit::among(word, 0)));
+    }
+
+    fn propagate(&mut self, store: &mut Store, _: &[u32]) -> Outcome {
+        for (part, union) in self.unions.iter_mut().enumerate() {
+            *union = self.parts.row(part).iter().fold(0, |union, &word| union | store.word(word as usize));
+        }
+        for group in 0..self.groups.rows() {
+            let parts = self.groups.row(group);
+            let spread = |parts: &[(u32, u32)]| {
+                parts.iter().fold((0, 0), |(once, twice), &(part, _)| {
+                    (once | self.unions[part as usize], twice | once & self.unions[part as usize])
+                })
+            };
+            let (_, twice) = spread(parts);
+            for (&(part, other), at) in parts.iter().zip(0..) {
+                let confined = self.unions[part as usize] & !twice;
+                for target in
+                    self.rest(other as usize, part).filter(|&target| self.unions[target] & confined != 0)
+                {
+                    for &word in self.parts.row(target) {
+                        let lost = store.word(word as usize) & confined;
+                        store.enforce(Lit::among(word, !lost), (group as u32) << 6 | at)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn explain(&self, _: &Past, lit: Lit, hint: u32, facts: &mut Vec<Lit>) {
+        let (group, kept) = (hint as usize >> 6, lit.as_mask().map_or(0, |(_, kept)| kept));
+        let (part, _) = self.groups.row(group)[hint as usize & 63];
+        facts.extend(
+            self.rest(group, part).flat_map(|part| self.parts.row(part)).map(|&word| Lit::among(word, kept)),
+        );
+    }
+}
+
+#[test]
+fn agrees_with_its_meaning() {
+    crate::engine::harness::check(|case| {
+        let words: Vec<u32> = (0..7).map(|_| case.variable(4).first).collect();
+        let groups = [[0, 1, 2, 3], [2, 3, 4, 5], [1, 2, 5, 6]].map(|group| group.map(|at| words[at]));
+        for group in &groups {
+            (0..4).for_each(|second| {
+                (0..second).for_each(|first| case.engine.differ((group[first], 0), (group[second], 0)))
+            });
+        }
+        case.post(Overlaps::new(&groups.each_ref().map(|group| &group[..])).unwrap(), move |at| {
+            groups
+                .iter()
+                .all(|group| group.iter().fold(0, |taken, &word| taken | at.word(word as usize)) == 15)
+        })
+    });
+}
