@@ -67,6 +67,8 @@ pub enum Format {
     Text,
     /// JSON Lines, for scripts
     Json,
+    /// Each answer in the layout of its input
+    Data,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

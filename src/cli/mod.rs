@@ -65,9 +65,17 @@ impl Run {
         let solved = self.solve_all();
         let mut console = self.console.borrow_mut();
         let mut exit = self.tally.exit();
-        if self.arguments.format == Format::Text && self.tally.puzzles() > 1 && solved.is_ok() {
-            let elapsed = console.started.elapsed();
-            append(&mut console.buffer, format_args!("\n{} ({elapsed:.1?})\n", self.tally));
+        if self.tally.puzzles() > 1 && solved.is_ok() {
+            let mut summary = self.tally.to_string();
+            if self.arguments.stats {
+                summary += &format!(" in {:.1?}", console.started.elapsed());
+            }
+            console.settle();
+            match self.arguments.format {
+                Format::Text => append(&mut console.buffer, format_args!("\n{summary}\n")),
+                _ if console.failure.is_none() => console.remark(&summary),
+                _ => {}
+            }
         }
         console.settle();
         match console.failure.take() {
@@ -120,7 +128,7 @@ impl Run {
             };
             let mut printed = 0;
             while let Some(solution) = search.next_solution()? {
-                self.print_solution(&solution, puzzle, printed)?;
+                self.print_solution(&solution, &data, puzzle, printed)?;
                 printed += 1;
             }
             let summary = search.summary();
@@ -135,11 +143,18 @@ impl Run {
         Ok(())
     }
 
-    fn print_solution(&self, solution: &Solution, puzzle: u64, printed: u64) -> Result<(), Error> {
+    fn print_solution(
+        &self,
+        solution: &Solution,
+        data: &Data,
+        puzzle: u64,
+        printed: u64,
+    ) -> Result<(), Error> {
         let mut console = self.console.borrow_mut();
         let out = &mut console.buffer;
         match self.arguments.format {
             Format::Json => solution.write_json(puzzle, out)?,
+            Format::Data => solution.write_data(data, out)?,
             Format::Text => {
                 let gap = if puzzle > 1 || printed > 0 { "\n" } else { "" };
                 append(out, format_args!("{gap}{solution}"));
@@ -154,6 +169,21 @@ impl Run {
         let out = &mut console.buffer;
         match self.arguments.format {
             Format::Json => summary.write_json(puzzle, self.arguments.stats, out),
+            Format::Data => {
+                match summary.status {
+                    Status::Unknown | Status::Multiple => {
+                        append(out, format_args!("# puzzle {puzzle}: {summary}\n"))
+                    }
+                    _ if self.arguments.task() == Task::Count => {
+                        append(out, format_args!("{}\n", summary.count))
+                    }
+                    Status::Unsolvable => append(out, format_args!("# puzzle {puzzle}: {summary}\n")),
+                    _ => {}
+                }
+                if self.arguments.stats {
+                    append(out, format_args!("# {}\n", summary.stats));
+                }
+            }
             Format::Text => {
                 if printed > 1 || (printed == 0 && puzzle > 1 && self.arguments.task() != Task::Count) {
                     out.push(b'\n');

@@ -18,9 +18,9 @@ pub enum Cut {
 
 pub const SEPARATORS: [u8; 4] = *b"\t,;|";
 
-/// What frames a row or divides it, brackets around a program's rows included.
-pub fn is_bar(character: char) -> bool {
-    matches!(character, '|' | '!' | ':' | '[' | ']' | ',' | '¦' | '\u{2500}'..='\u{257f}')
+/// What frames a row or divides it.
+fn is_bar(character: char) -> bool {
+    matches!(character, '|' | '!' | ':' | '¦' | '\u{2500}'..='\u{257f}')
 }
 
 /// The words of one line.
@@ -28,6 +28,8 @@ pub fn is_bar(character: char) -> bool {
 pub struct Fields {
     text: String,
     fields: Vec<Field>,
+    /// Whether a framed cut passed over an empty cell between two bars.
+    pub hides_a_cell: bool,
     /// Building one takes far longer than reading a line.
     csv_readers: Vec<(u8, csv_core::Reader)>,
     unquoted: Vec<u8>,
@@ -42,6 +44,7 @@ impl Fields {
     pub fn cut(&mut self, line: &str, cut: Cut) {
         self.text.clear();
         self.fields.clear();
+        self.hides_a_cell = false;
         let (framed, single) = match cut {
             Cut::At(separator) => return self.cut_at(line, separator),
             Cut::Words => (false, false),
@@ -50,10 +53,16 @@ impl Fields {
             Cut::FramedCharacters => (true, true),
         };
         self.text.push_str(line);
+        // Outside a program's brackets, a comma may stand beside an empty cell.
+        let is_bracketed = framed && line.trim_start().starts_with(['[', '(']);
+        self.hides_a_cell =
+            framed && line.trim().split(is_bar).any(|cell| !cell.is_empty() && cell.trim().is_empty());
         let mut in_word = false;
         for (start, character) in line.char_indices() {
             let end = start + character.len_utf8();
-            let is_gap = character.is_whitespace() || (framed && is_bar(character));
+            let is_gap = character.is_whitespace()
+                || (framed && is_bar(character))
+                || (is_bracketed && "[](),".contains(character));
             match self.fields.last_mut() {
                 _ if is_gap => {}
                 Some(word) if in_word => (word.in_text.end, word.in_line.end) = (end, end),

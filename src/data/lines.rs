@@ -72,6 +72,10 @@ impl Lines {
         self.span(index..index + 1).strip_suffix('\n').unwrap_or_default()
     }
 
+    pub fn held_or_empty(&self, index: usize) -> &str {
+        if index < self.end() { self.held(index) } else { "" }
+    }
+
     /// Several such lines, with their line ends.
     #[inline]
     pub fn span(&self, lines: Range<usize>) -> &str {
@@ -187,7 +191,7 @@ impl Lines {
 
     /// The bytes of a line, less the spaces around them.
     pub fn extent(&self, index: usize) -> Range<usize> {
-        let line = if index < self.end() { self.held(index).trim_end() } else { "" };
+        let line = self.held_or_empty(index).trim_end();
         line.len() - line.trim_start().len()..line.len()
     }
 }

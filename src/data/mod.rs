@@ -1,9 +1,19 @@
 //! Reads the values of a model's `given`s as people write them, led by their declared types.
+//!
+//! Text has a plain reading, which always wins. Only where it fails are titles, frames, separators
+//! and the like looked for, and only where all of those fail does `blame` work out the error.
 
+mod blame;
 mod fields;
 mod grid;
+mod json;
+mod json_value;
 mod lines;
+mod notes;
+mod one_line;
 mod records;
+mod rows;
+mod sheet;
 mod text;
 mod word;
 
@@ -15,7 +25,8 @@ use std::path::{Path, PathBuf};
 use crate::Program;
 use crate::error::{Error, nearest};
 use crate::eval::{Inputs, Type, Value};
-pub(crate) use fields::Cut;
+use fields::Cut;
+use json::Json;
 use lines::Lines;
 use text::{Cursor, Text};
 
@@ -26,7 +37,7 @@ use text::{Cursor, Text};
 #[derive(Default)]
 pub struct Data {
     waiting: VecDeque<Origin>,
-    current: Option<Text>,
+    current: Option<Source>,
     settings: Vec<Setting>,
     /// How many puzzles were begun, in all and in the current file.
     puzzles: u64,
@@ -43,6 +54,11 @@ enum Origin {
     Open(Box<Lines>),
 }
 
+enum Source {
+    Text(Box<Text>),
+    Json(Box<Json>),
+}
+
 struct Setting {
     name: String,
     text: Text,
@@ -50,9 +66,11 @@ struct Setting {
 
 /// How a grid was written.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Layout {
-    pub cut: Cut,
-    pub one_line: bool,
+pub(crate) enum Layout {
+    OneLine,
+    /// A row to a line, and a character to a cell.
+    Packed,
+    Separated(u8),
 }
 
 fn lines_of_text(name: &str, text: &str, first: usize) -> Lines {
@@ -114,20 +132,24 @@ impl Data {
 
     /// False when no puzzle is left. A file with nothing in it is one puzzle, of defaults.
     pub(crate) fn begin_puzzle(&mut self) -> Result<bool, Error> {
-        let mut more = false;
-        if let (Some(text), Some(wanted)) = (&mut self.current, &self.leading_type) {
-            text.begin_puzzle();
-            more = text.has_more(wanted);
-            text.lines.check()?;
-        }
-        if !more {
+        self.misread = false;
+        let has_more = match (&mut self.current, &self.leading_type) {
+            (Some(Source::Json(json)), _) => json.begin_puzzle()?,
+            (Some(Source::Text(text)), Some(wanted)) => {
+                text.begin_puzzle();
+                let has_more = text.has_more(wanted);
+                text.lines.check()?;
+                has_more
+            }
+            _ => false,
+        };
+        if !has_more {
             match self.waiting.pop_front() {
-                Some(origin) => (self.current, self.puzzles_in_file) = (Some(Text::new(origin.open()?)), 0),
+                Some(origin) => (self.current, self.puzzles_in_file) = (Some(Source::open(origin)?), 0),
                 None if self.puzzles > 0 => return Ok(false),
                 None => {}
             }
         }
-        self.misread = false;
         self.puzzles += 1;
         self.puzzles_in_file += 1;
         Ok(true)
@@ -135,13 +157,21 @@ impl Data {
 
     /// Refuses what the model has left unread, once it has read all its `given`s.
     pub(crate) fn end_puzzle(&mut self) -> Result<(), Error> {
-        if self.puzzles == 1 {
-            if let Some(stray) = self.settings.iter().find(|setting| !self.names.contains(&setting.name)) {
-                let message = format!("`-D {0}`: the model has no `given {0}`", stray.name);
-                return Err(Error::new(message).with_help(advice_on_name(&stray.name, &self.names)));
-            }
+        self.refuse_unread().inspect_err(|_| self.misread = true)
+    }
+
+    fn refuse_unread(&mut self) -> Result<(), Error> {
+        if self.puzzles == 1
+            && let Some(stray) = self.settings.iter().find(|setting| !self.names.contains(&setting.name))
+        {
+            let message = format!("`-D {0}`: the model has no `given {0}`", stray.name);
+            return Err(Error::new(message).with_help(advice_on_name(&stray.name, &self.names)));
         }
-        let Some(text) = &mut self.current else { return Ok(()) };
+        let text = match &mut self.current {
+            Some(Source::Text(text)) => text,
+            Some(Source::Json(json)) => return json.end_puzzle(&self.names),
+            None => return Ok(()),
+        };
         if self.leading_type.is_none() && text.next_filled(text.cursor.line).is_some() {
             let help = match self.names.is_empty() {
                 true => "declare an input with `given`",
@@ -150,27 +180,36 @@ impl Data {
             let error = text.error_at_cursor("the model reads none of this data".into(), "left over");
             return Err(error.with_help(help));
         }
+        // The next puzzle must not start with the half of `1,500`.
+        if text.cursor.word > 0 && text.cursor.cut != Cut::Words {
+            return Err(text.error_at_cursor("this line has more than the model reads".into(), "left over"));
+        }
         text.lines.check()
     }
 
     /// Adds the place of the current puzzle to an error that the model met on it.
     pub(crate) fn blame(&self, error: Error) -> Error {
-        let Some((lines, line)) =
-            self.current.as_ref().and_then(|text| Some((&text.lines, text.first_value?)))
-        else {
-            return error;
+        let message = |lines: &Lines| format!("in puzzle {} of {}", self.puzzles_in_file, lines.name());
+        let label = "which starts here";
+        let place = match self.current.as_ref().filter(|_| !self.misread) {
+            Some(Source::Json(json)) => Some(json.error_at_puzzle(message(&json.lines), label)),
+            Some(Source::Text(text)) => (text.first_value).map(|line| {
+                text.lines.error(line, text.lines.extent(line), message(&text.lines), Some(label.into()))
+            }),
+            None => None,
         };
-        if self.misread {
-            return error;
+        match place {
+            Some(place) => error.with_related(vec![place]),
+            None => error,
         }
-        let message = format!("in puzzle {} of {}", self.puzzles_in_file, lines.name());
-        let place = lines.error(line, lines.extent(line), message, Some("which starts here".into()));
-        error.with_related(vec![place])
     }
 
     /// How the current puzzle's first grid was written.
     pub(crate) fn layout(&self) -> Option<Layout> {
-        self.current.as_ref()?.layout
+        match self.current.as_ref()? {
+            Source::Text(text) => text.layout,
+            Source::Json(json) => json.layout,
+        }
     }
 
     fn read_given(&mut self, name: &str, wanted: &Type, has_default: bool) -> Result<Option<Value>, Error> {
@@ -178,9 +217,16 @@ impl Data {
             self.names.push(name.into());
         }
         if let Some(setting) = self.settings.iter_mut().find(|setting| setting.name == name) {
+            if let Some(Source::Json(json)) = &mut self.current {
+                json.pass_over(name);
+            }
             return setting.read(wanted).map(Some);
         }
-        let Some(text) = &mut self.current else { return Ok(None) };
+        let text = match &mut self.current {
+            Some(Source::Text(text)) => text,
+            Some(Source::Json(json)) => return json.value(name, wanted, has_default),
+            None => return Ok(None),
+        };
         self.leading_type.get_or_insert_with(|| wanted.clone());
         match text.read(name, wanted)? {
             None if !has_default => {
@@ -198,18 +244,37 @@ impl Inputs for Data {
     }
 }
 
-impl Origin {
-    fn open(self) -> Result<Lines, Error> {
-        match self {
-            Self::Open(lines) => Ok(*lines),
-            Self::Path(path) => {
+impl Source {
+    fn open(origin: Origin) -> Result<Self, Error> {
+        let mut lines = match origin {
+            Origin::Open(lines) => *lines,
+            Origin::Path(path) => {
                 let name = path.display().to_string();
                 let file =
                     File::open(path).map_err(|error| Error::new(format!("cannot read {name}: {error}")))?;
-                Ok(Lines::new(name, Box::new(crate::decoded(file)), 0))
+                Lines::new(name, Box::new(crate::decoded(file)), 0)
             }
+        };
+        let is_json = match Path::new(lines.name()).extension() {
+            Some(extension) => ["json", "jsonl"].iter().any(|json| extension.eq_ignore_ascii_case(json)),
+            // A pipe has no extension to tell by.
+            None => lines.get(lines.first()).is_some_and(opens_an_object),
+        };
+        if !is_json {
+            return Ok(Self::Text(Box::new(Text::new(lines))));
         }
+        let mut json = Json::new(lines);
+        if !json.begin_puzzle()? {
+            return Err(json.lines.error(0, 0..0, "there is no JSON in this file".into(), None));
+        }
+        Ok(Self::Json(Box::new(json)))
     }
+}
+
+fn opens_an_object(line: &str) -> bool {
+    let line = line.trim();
+    let inside = line.strip_prefix('[').unwrap_or(line).trim_start().strip_prefix('{').map(str::trim_start);
+    line == "[" || inside.is_some_and(|rest| rest.is_empty() || rest.starts_with(['"', '}']))
 }
 
 impl Setting {

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use super::Layout;
 use super::fields::{Cut, Fields};
 use super::lines::Lines;
-use super::word::{Slot, quoted};
+use super::notes::{is_comment, is_empty_row, is_rule};
+use super::word::{Alphabet, Slot, quoted};
 use crate::error::Error;
 use crate::eval::{Array, Keys, Type, Value, Values};
 use crate::syntax::Container;
@@ -73,7 +74,10 @@ pub struct Text {
     pub layout: Option<Layout>,
     /// Where the puzzle's first value is, below any title.
     pub first_value: Option<usize>,
-    grid_keys: GridKeys,
+    /// Whether the last grid was on one line, as the next then likely is.
+    pub last_on_one_line: bool,
+    pub grid_keys: GridKeys,
+    pub alphabet: Alphabet,
 }
 
 /// The keys of the last grid, which the next of that size shares.
@@ -100,7 +104,9 @@ impl Text {
             cut_last: None,
             layout: None,
             first_value: None,
+            last_on_one_line: false,
             grid_keys: GridKeys::default(),
+            alphabet: Alphabet::default(),
         }
     }
 
@@ -134,9 +140,38 @@ impl Text {
         value.map_err(|misfit| misfit.report(name, &self.lines))
     }
 
+    /// True past the last line, too.
+    pub fn is_empty_line(&mut self, line: usize) -> bool {
+        self.lines.get(line).is_none_or(|text| text.trim_start().is_empty())
+    }
+
+    /// Whether there is nothing but comments from `line` up to an empty one.
+    pub fn only_comments_follow(&mut self, line: usize, slots: &[Slot]) -> bool {
+        let is_comment = |text: &str| is_comment(text, slots);
+        let end = (line..).find(|&line| !self.lines.get(line).is_some_and(is_comment)).unwrap_or(line);
+        self.lines.get(end).is_none_or(is_empty_row)
+    }
+
     /// Whether anything is left that could be meant as a value.
-    pub fn has_more(&mut self, _wanted: &Type) -> bool {
-        self.next_filled(self.cursor.line).is_some()
+    pub fn has_more(&mut self, wanted: &Type) -> bool {
+        let is_at_start = self.cursor.line == self.lines.first();
+        let is_filler = |text: &str| {
+            let could_be_value =
+                || text.chars().all(|c| c == ' ' || Slot::all(wanted)[0].read_character(c).is_some());
+            match text.trim_start().as_bytes().first() {
+                Some(b'0'..=b'9' | b'.') => false,
+                // What follows the last value of a sheet is margin, but a whole sheet may be blank.
+                Some(_) if is_empty_row(text) => !is_at_start,
+                Some(_) => {
+                    is_comment(text, &Slot::all(wanted))
+                        || text == "\x1a"
+                        || (is_rule(text) && !is_at_start && !could_be_value())
+                }
+                None => true,
+            }
+        };
+        let end = (self.cursor.line..).find(|&line| !self.lines.get(line).is_some_and(is_filler));
+        self.cursor.word > 0 || end.is_some_and(|line| self.lines.get(line).is_some())
     }
 
     pub fn value(&mut self, wanted: &Type) -> Reading<Value> {
@@ -149,10 +184,6 @@ impl Text {
             }
             Type::Word { .. } | Type::Container(Container::List, _) => self.within_line(wanted),
         }
-    }
-
-    pub fn grid_of(&mut self, values: Vec<Value>, width: usize) -> Value {
-        self.grid_keys.grid(values, width)
     }
 
     /// A misfit of a whole line.

@@ -10,6 +10,10 @@ pub struct Slot<'t> {
 }
 
 impl<'t> Slot<'t> {
+    pub fn new(word: &'t Word, or_blank: bool) -> Self {
+        Self { word, or_blank }
+    }
+
     /// The words of a value of fixed width, or of one element of a container.
     pub fn all(wanted: &'t Type) -> Slots<'t> {
         match wanted {
@@ -21,6 +25,10 @@ impl<'t> Slot<'t> {
 
     pub fn takes_anything(self) -> bool {
         matches!(self.word, Word::Text)
+    }
+
+    pub fn is_numeric(self) -> bool {
+        matches!(self.word, Word::Integers(_))
     }
 
     #[inline]
@@ -77,18 +85,63 @@ impl<'t> Slot<'t> {
 
 pub type Slots<'t> = smallvec::SmallVec<[Slot<'t>; 4]>;
 
+/// What each ASCII character reads as under the type last used, for grids of a character to a cell.
+#[derive(Default)]
+pub struct Alphabet {
+    made_for: Option<(Word, bool)>,
+    /// By character: not yet met, met and no value, or a value.
+    values: Vec<Option<Option<Value>>>,
+}
+
+impl Alphabet {
+    /// Appends the value of each character. False at the first that has none.
+    pub fn read(&mut self, slot: Slot, text: &str, values: &mut Vec<Value>) -> bool {
+        let is_same = self.made_for.as_ref().is_some_and(|(word, or_blank)| {
+            *or_blank == slot.or_blank
+                && match (word, slot.word) {
+                    (Word::Integers(a), Word::Integers(b)) => a.pieces() == b.pieces(),
+                    (Word::OneOf(a), Word::OneOf(b)) => std::rc::Rc::ptr_eq(a, b),
+                    (a, b) => matches!((a, b), (Word::Text, Word::Text)),
+                }
+        });
+        if !is_same {
+            *self = Self { made_for: Some((slot.word.clone(), slot.or_blank)), values: vec![None; 128] };
+        }
+        let read = |character: char| slot.read_character(character).filter(|_| !character.is_whitespace());
+        values.reserve(text.len());
+        text.chars().all(|character| {
+            let value = match self.values.get_mut(character as usize) {
+                Some(known) => known.get_or_insert_with(|| read(character)).clone(),
+                None => read(character),
+            };
+            value.map(|value| values.push(value)).is_some()
+        })
+    }
+}
+
 /// Word processors turn a hyphen into a dash, and web pages draw a blank as a centered dot.
 pub fn is_blank_mark(text: &str) -> bool {
     matches!(text, "." | "-" | "_" | "" | "–" | "—" | "·")
 }
 
-/// Programs that hold a column with gaps as floating point write 4 as `4.0`.
 #[inline]
 fn integer(text: &str) -> Option<i64> {
-    text.parse().ok().or_else(|| match text.strip_prefix('−') {
-        Some(digits) => digits.parse::<u64>().ok().and_then(|size| 0i64.checked_sub_unsigned(size)),
-        None => text.strip_suffix(".0")?.parse().ok(),
-    })
+    match *text.as_bytes() {
+        [digit @ b'0'..=b'9'] => Some((digit - b'0').into()),
+        [] | [_] => None,
+        _ => text.parse().ok().or_else(|| formatted_integer(text)),
+    }
+}
+
+/// `−4`, `4.0` or `1.2E+01`, as spreadsheets write them; but not `1.2E+05`, which may have been rounded.
+fn formatted_integer(text: &str) -> Option<i64> {
+    let (number, exponent) = text.split_once("E+").or(text.split_once("e+")).unwrap_or((text, "0"));
+    let (whole, decimals) = number.split_once('.').unwrap_or((number, ""));
+    let (digits, zeros) = decimals.split_at_checked(exponent.parse().ok()?)?;
+    // In `1.000` the point may set off thousands, and in `4.` it may be a blank cell.
+    let is_whole = matches!(zeros, "0" | "00") || (zeros.is_empty() && !number.ends_with('.'));
+    let has_digit = whole.ends_with(|c: char| c.is_ascii_digit());
+    (is_whole && has_digit).then(|| format!("{}{digits}", whole.replace('−', "-")).parse().ok())?
 }
 
 fn one_of(allowed: &Keys, text: &str) -> Option<Value> {

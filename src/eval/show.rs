@@ -1,5 +1,6 @@
 //! `show`: what a solution looks like.
 
+use super::value::Plain;
 use super::{Evaluator, Phase, Value};
 use crate::error::{Cause, Fallible, Span};
 use crate::model::{Assignment, Terms};
@@ -12,6 +13,9 @@ pub struct Shown<'t> {
     pub span: Span,
     pub value: Value,
     pub backdrop: Option<Value>,
+    /// The last row and column that the variable links behind the value could reach. A loop on the
+    /// corners of a grid need not touch its far edges, so the value alone cannot tell them from cells.
+    pub link_reach: Option<(i64, i64)>,
 }
 
 /// A `show` evaluated with the variables unknown. `None` where its shape depends on them.
@@ -20,6 +24,7 @@ pub struct Plan {
     stamp: u64,
     value: Option<Value>,
     backdrop: Option<Value>,
+    link_reach: Option<(i64, i64)>,
 }
 
 impl<'t> Evaluator<'t> {
@@ -31,10 +36,24 @@ impl<'t> Evaluator<'t> {
                 let value = self.plan(&show.value)?;
                 let backdrop =
                     show.backdrop.as_ref().map(|backdrop| self.plan(backdrop)).transpose()?.flatten();
-                self.plans[index] = Plan { stamp: self.stamp, value, backdrop };
+                let link_reach = self.link_reach(show);
+                self.plans[index] = Plan { stamp: self.stamp, value, backdrop, link_reach };
             }
         }
         Ok(())
+    }
+
+    fn link_reach(&self, show: &Show) -> Option<(i64, i64)> {
+        let keys = show.reads.iter().filter_map(|read| match &self.stack[read.slot] {
+            Value::Array(array) if !array.constant => array.keys.as_ref(),
+            _ => None,
+        });
+        let links = keys.filter(|keys| keys.plain == Some(Plain::Link)).flat_map(|keys| &keys.values);
+        let ends = links.filter_map(Value::as_pair).flatten().filter_map(|end| match end {
+            Value::Pair(row, column) => Some((row, column)),
+            _ => None,
+        });
+        ends.reduce(|(bottom, right), (row, column)| (bottom.max(row), right.max(column)))
     }
 
     fn plan(&mut self, expression: &Expr) -> Fallible<Option<Value>> {
@@ -58,7 +77,8 @@ impl<'t> Evaluator<'t> {
             let value = part(|plan| &plan.value, &show.value)?;
             let backdrop =
                 show.backdrop.as_ref().map(|backdrop| part(|plan| &plan.backdrop, backdrop)).transpose()?;
-            shown.push(Shown { name: &show.name, span: show.value.span, value, backdrop });
+            let link_reach = self.plans[index].link_reach;
+            shown.push(Shown { name: &show.name, span: show.value.span, value, backdrop, link_reach });
         }
         Ok(shown)
     }

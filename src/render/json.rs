@@ -2,7 +2,6 @@
 
 use crate::error::Error;
 use crate::eval::{Array, Value};
-use crate::limits::ELEMENTS;
 use crate::{Solution, Status, Summary};
 
 impl Solution<'_> {
@@ -17,8 +16,7 @@ impl Solution<'_> {
             out.push(b':');
             if value(&shown.value, out).is_none() {
                 out.truncate(start);
-                let (name, millions) = (shown.name, ELEMENTS / 1_000_000);
-                return Err(Error::new(format!("`{name}` is over the limit of {millions} million elements")));
+                return Err(super::too_large(shown.name));
             }
             out.push(b',');
         }
@@ -98,7 +96,7 @@ fn value(shown: &Value, out: &mut Vec<u8>) -> Option<()> {
         Value::Char(only) => string(only.encode_utf8(&mut [0; 4]), out),
         Value::Text(text) => string(text, out),
         Value::Pair(row, column) => list(&[Value::Int(*row), Value::Int(*column)], out)?,
-        Value::Range(low, high) if high.saturating_sub(*low) >= ELEMENTS as i64 => return None,
+        Value::Range(low, high) if !super::can_list(*low, *high) => return None,
         Value::Range(low, high) => {
             out.push(b'[');
             (*low..=*high).try_for_each(|number| element(&Value::Int(number), out))?;

@@ -1,0 +1,96 @@
+//! Finds the regions that a grid's values mark out. A grid comes in reading order, `None` at a hole.
+
+#![allow(clippy::mutable_key_type, reason = "a value's caches take no part in its hash")]
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::eval::Value;
+
+type Grid<'v> = [Option<&'v Value>];
+
+/// The connected patches of equal values.
+struct Patches<'v> {
+    of_square: Vec<usize>,
+    /// Each patch's value and size.
+    patches: Vec<(Option<&'v Value>, usize)>,
+}
+
+impl<'v> Patches<'v> {
+    fn of(grid: &Grid<'v>, width: usize) -> Self {
+        let (mut of_square, mut patches) = (vec![usize::MAX; grid.len()], Vec::new());
+        let mut waiting = Vec::new();
+        for seed in 0..grid.len() {
+            let mut size = 0;
+            waiting.push(seed);
+            while let Some(at) = waiting.pop() {
+                if of_square[at] == usize::MAX && grid[at] == grid[seed] {
+                    (of_square[at], size) = (patches.len(), size + 1);
+                    waiting.extend((at % width > 0).then(|| at - 1));
+                    waiting.extend((at % width + 1 < width).then_some(at + 1));
+                    waiting.extend(at.checked_sub(width));
+                    waiting.extend((at + width < grid.len()).then_some(at + width));
+                }
+            }
+            if size > 0 {
+                patches.push((grid[seed], size));
+            }
+        }
+        Self { of_square, patches }
+    }
+
+    /// How many values there are, and how many of them lie in several patches.
+    fn values_and_scattered(&self) -> (usize, usize) {
+        let mut counts = FxHashMap::default();
+        for value in self.patches.iter().filter_map(|&(value, _)| value) {
+            *counts.entry(value).or_insert(0) += 1;
+        }
+        (counts.len(), counts.values().filter(|&&patches| patches > 1).count())
+    }
+}
+
+/// The regions of a backdrop in which every cell has a name, and every name is one patch.
+pub fn named(grid: &Grid, width: usize) -> Option<Vec<usize>> {
+    let is_name = |value: &&Value| match value {
+        Value::Char(only) => only.is_alphanumeric(),
+        _ => matches!(value, Value::Int(_) | Value::Text(_) | Value::Pair(..)),
+    };
+    if !grid.iter().flatten().all(is_name) {
+        return None;
+    }
+    let patches = Patches::of(grid, width);
+    let (names, scattered) = patches.values_and_scattered();
+    let fits = scattered == 0 && names >= 2 && 4 * names <= 3 * grid.iter().flatten().count();
+    fits.then_some(patches.of_square)
+}
+
+/// The regions that an answer shows by itself. Its values stay in view, so a chance match hides nothing.
+pub fn evident(grid: &Grid, width: usize) -> Option<Vec<usize>> {
+    if let Some(boxes) = boxes(grid, width) {
+        return Some(boxes);
+    }
+    let patches = Patches::of(grid, width);
+    let (values, scattered) = patches.values_and_scattered();
+    let counts_itself = |&(value, size): &(Option<&Value>, usize)| {
+        value.is_none_or(|value| *value == Value::Int(size as i64))
+    };
+    let are_sizes = patches.patches.len() > 1 && patches.patches.iter().all(counts_itself);
+    // One value may be scattered: the background between the pieces.
+    let are_pieces = scattered <= 1 && values >= 2 + 2 * scattered && 2 * patches.patches.len() <= grid.len();
+    (are_sizes || are_pieces).then_some(patches.of_square)
+}
+
+/// The boxes of a Latin square in which each box, too, holds every value once.
+fn boxes(grid: &Grid, side: usize) -> Option<Vec<usize>> {
+    if grid.len() != side * side || grid.iter().collect::<FxHashSet<_>>().len() != side {
+        return None;
+    }
+    let blocks = |height: usize| {
+        let block = |at: usize| at / side / height * height + at % side / (side / height);
+        let mut seen = FxHashSet::with_capacity_and_hasher(grid.len(), Default::default());
+        let distinct = (0..grid.len()).all(|at| seen.insert((block(at), grid[at])));
+        distinct.then(|| (0..grid.len()).map(block).collect())
+    };
+    let mut heights: Vec<usize> = (2..side).filter(|&height| side.is_multiple_of(height)).collect();
+    heights.sort_by_key(|&height| height.abs_diff(side / height));
+    blocks(1).and(blocks(side)).and_then(|_: Vec<usize>| heights.into_iter().find_map(blocks))
+}
