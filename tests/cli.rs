@@ -144,6 +144,8 @@ fn a_result_is_printed_before_the_next_puzzle_arrives() {
     let (mut child, _folder) = start(CHOICE, &[], "- --count --format data");
     let (mut input, mut lines) =
         (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    // The decoder waits for enough bytes to rule out a byte-order mark.
+    writeln!(input, "# numbers").unwrap();
     for k in ["3", "8"] {
         writeln!(input, "{k}").unwrap();
         assert_eq!(lines.next().unwrap().unwrap(), k);

@@ -91,9 +91,25 @@ pub struct Alphabet {
     made_for: Option<(Word, bool)>,
     /// By character: not yet met, met and no value, or a value.
     values: Vec<Option<Option<Value>>>,
+    /// A bit for each byte from `-` to `9` that reads as a digit, and for each that reads as a blank.
+    digits: u32,
+    blanks: u32,
 }
 
 impl Alphabet {
+    fn new(slot: Slot) -> Self {
+        let mut alphabet =
+            Self { made_for: Some((slot.word.clone(), slot.or_blank)), values: vec![None; 128], ..Self::default() };
+        for byte in b'-'..=b'9' {
+            match slot.read_character(byte.into()) {
+                Some(Value::Int(_)) => alphabet.digits |= 1 << (byte - b'-'),
+                Some(Value::Blank) => alphabet.blanks |= 1 << (byte - b'-'),
+                _ => {}
+            }
+        }
+        alphabet
+    }
+
     /// Appends the value of each character. False at the first that has none.
     pub fn read(&mut self, slot: Slot, text: &str, values: &mut Vec<Value>) -> bool {
         let is_same = self.made_for.as_ref().is_some_and(|(word, or_blank)| {
@@ -105,7 +121,23 @@ impl Alphabet {
                 }
         });
         if !is_same {
-            *self = Self { made_for: Some((slot.word.clone(), slot.or_blank)), values: vec![None; 128] };
+            *self = Self::new(slot);
+        }
+        // The usual grid, of digits and blanks, is read without a mispredicted branch at each cell.
+        let bit = |byte: u8| 1 << byte.wrapping_sub(b'-').min(31);
+        if text.bytes().fold(0, |seen, byte| seen | bit(byte)) & !(self.digits | self.blanks) == 0 {
+            let start = values.len();
+            values.resize_with(start + text.len(), || Value::Blank);
+            for (bytes, values) in text.as_bytes().chunks(64).zip(values[start..].chunks_mut(64)) {
+                let is_digit = |byte: u8| u64::from(self.digits & bit(byte) != 0);
+                let mut digits = bytes.iter().rfold(0, |digits, &byte| digits << 1 | is_digit(byte));
+                while digits != 0 {
+                    let at = digits.trailing_zeros() as usize;
+                    values[at] = Value::Int((bytes[at] - b'0').into());
+                    digits &= digits - 1;
+                }
+            }
+            return true;
         }
         let read = |character: char| slot.read_character(character).filter(|_| !character.is_whitespace());
         values.reserve(text.len());
