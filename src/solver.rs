@@ -60,7 +60,7 @@ impl<'p> Solver<'p> {
         match self.evaluator.next_puzzle(data) {
             Ok(()) => {
                 data.end_puzzle()?;
-                self.lower();
+                self.lower(task);
             }
             Err(fault) if matches!(fault.0.cause, Cause::Stopped) => {
                 (self.problem, self.reusable) = (None, None)
@@ -75,12 +75,16 @@ impl<'p> Solver<'p> {
         self.options.stop.requested()
     }
 
-    fn lower(&mut self) {
+    fn lower(&mut self, task: Task) {
         if !self.reuse() {
             self.clues.clear();
             let model = &mut self.evaluator.model;
             (self.problem, self.reusable) = (None, None);
-            self.problem = Some(lower::lower(&mut model.terms, Rules::of(&model.parts), &self.options));
+            self.problem = Some(lower::lower(
+                &mut model.terms,
+                Rules { any_solution: task == Task::First(1), ..Rules::of(&model.parts) },
+                &self.options,
+            ));
         }
     }
 

@@ -11,6 +11,8 @@ const ABSENT: u32 = u32::MAX;
 const WHOLE: u8 = 64;
 /// In place of a bit: the item is the pair of bounds that starts at its word.
 const BOUNDS: u8 = 65;
+/// In place of a bit: the item is its whole word, to be split in the middle.
+const HALVES: u8 = 66;
 const DECAY: f64 = 0.95;
 /// Items of a later rank are taken only when all those of the earlier ones are decided.
 const RANKS: usize = 4;
@@ -59,12 +61,22 @@ impl Activity {
                 order.items[word] = Item {
                     activity,
                     word: word as u32,
-                    bit: if wide { BOUNDS } else { WHOLE },
+                    bit: if wide {
+                        BOUNDS
+                    } else if variable.is_ordered {
+                        HALVES
+                    } else {
+                        WHOLE
+                    },
                     rank,
                     ..unused
                 };
                 order.values[word].0 =
-                    if wide || is_single(domain & domain.wrapping_sub(1)) { 0 } else { domain };
+                    if wide || variable.is_ordered || is_single(domain & domain.wrapping_sub(1)) {
+                        0
+                    } else {
+                        domain
+                    };
                 if wide || !is_single(domain) {
                     order.insert(word as u32);
                 }
@@ -193,6 +205,11 @@ impl Activity {
             let target = (phase as i64).clamp(low, high);
             return (low < high)
                 .then(|| if target == high { int.at_least(target) } else { int.at_most(target) });
+        }
+        if bit == HALVES {
+            let lower = u64::MAX >> (63 - (domain.trailing_zeros() + domain.ilog2()) / 2);
+            return (!is_single(domain))
+                .then(|| Lit::among(word, if phase & !lower == 0 { lower } else { !lower }));
         }
         let allowed = if bit == WHOLE { domain } else { domain & 1 << bit };
         let keeps_phase = domain & phase != 0 && (bit == WHOLE || self.following);

@@ -33,6 +33,8 @@ pub struct Variable {
     pub role: Role,
     /// Its place in the order of declaration.
     pub place: u32,
+    /// Whether constraints speak of ranges of its values, rather than of single ones.
+    pub is_ordered: bool,
 }
 
 impl Variable {
@@ -108,7 +110,7 @@ impl Builder {
     }
 
     fn register(&mut self, domain: Domain) {
-        self.variables.push(Variable { domain, role: Role::Derived, place: u32::MAX });
+        self.variables.push(Variable { domain, role: Role::Derived, place: u32::MAX, is_ordered: false });
     }
 
     /// A variable with the positions `0..size`, of which there must be at least one.
@@ -171,6 +173,12 @@ impl Builder {
         if strength(role) > strength(variable.role) {
             (variable.role, variable.place) = (role, self.declared);
             self.declared += 1;
+        }
+    }
+
+    pub fn treat_as_ordered(&mut self, int: Int) {
+        if let Some(variable) = self.variables.get_mut(self.owners[int.at_most(0).index()] as usize) {
+            variable.is_ordered = tune!(ORD, 1) > 0.0;
         }
     }
 

@@ -86,7 +86,7 @@ impl Case {
     fn assignments(&self, words: usize) -> Vec<Words> {
         let mut assignments = vec![(0..words).map(|word| self.engine.word(word)).collect::<Words>()];
         for &domain in &self.domains {
-            let range = Variable { domain, role: Role::Primary, place: 0 }.words();
+            let range = Variable { domain, role: Role::Primary, place: 0, is_ordered: false }.words();
             let values: Vec<Words> = match domain {
                 Domain::Bounds(int) => (self.engine.low(int)..=self.engine.high(int))
                     .map(|value| vec![value as u64, -value as u64])

@@ -29,12 +29,18 @@ struct Wake {
     bits: u64,
 }
 
-/// In place of a mask, which no literal that can become true has: fires when the word is fixed.
-const WHEN_FIXED: u64 = 0;
+#[derive(Clone, Copy, Default)]
+enum When {
+    #[default]
+    Changed,
+    Fixed,
+    /// The literal with this payload has become true.
+    True(u64),
+}
 
 #[derive(Clone, Copy, Default)]
 struct Event {
-    payload: u64,
+    when: When,
     propagator: u32,
     tag: u32,
 }
@@ -188,8 +194,11 @@ impl Network {
         let events = Table::new(
             words,
             triggers().filter_map(|(word, propagator, trigger)| match trigger {
-                Trigger::True(payload, tag) => Some((word, Event { payload, propagator, tag })),
-                Trigger::Fixed(tag) => Some((word, Event { payload: WHEN_FIXED, propagator, tag })),
+                Trigger::True(payload, tag) => {
+                    Some((word, Event { when: When::True(payload), propagator, tag }))
+                }
+                Trigger::Fixed(tag) => Some((word, Event { when: When::Fixed, propagator, tag })),
+                Trigger::Tagged(tag) => Some((word, Event { when: When::Changed, propagator, tag })),
                 _ => None,
             }),
         );
@@ -373,9 +382,12 @@ impl Network {
     fn tell_subscribers(&mut self, changed: Lit, (old, new, last): (u64, u64, u64)) {
         self.wakes.row(changed.index()).iter().skip(1).for_each(|&wake| self.agenda.wake(wake));
         for event in self.events.row(changed.index()) {
-            if became_true(Lit { payload: event.payload, ..changed }, old, new)
-                || (last != 0 && event.payload == WHEN_FIXED)
-            {
+            let has_happened = match event.when {
+                When::Changed => true,
+                When::Fixed => last != 0,
+                When::True(payload) => became_true(Lit { payload, ..changed }, old, new),
+            };
+            if has_happened {
                 self.agenda.notify(event.propagator, event.tag);
             }
         }

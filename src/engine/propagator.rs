@@ -36,6 +36,8 @@ pub(super) enum Trigger {
     Change,
     /// A literal on the word became true.
     True(u64, u32),
+    /// Any change, with a tag.
+    Tagged(u32),
     /// The word was left with one bit.
     Fixed(u32),
     /// A literal on the word became true, and its weight comes off a cell.
@@ -87,6 +89,14 @@ impl Subscriptions {
         if lit.as_mask().is_none_or(|(_, mask)| mask != 0) {
             self.triggers.push((lit.word, self.current, Trigger::True(lit.payload, tag)));
         }
+    }
+
+    /// Sends `tag` on every change to the variable.
+    pub fn int_event(&mut self, int: Int, tag: u32) {
+        let sides = if int.as_small().is_some() { 1 } else { 2 };
+        [int.at_most(0), int.at_least(0)][..sides]
+            .iter()
+            .for_each(|side| self.add(side.word, Trigger::Tagged(tag)));
     }
 
     /// Sends `tag` when the word is down to one bit.

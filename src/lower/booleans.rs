@@ -35,8 +35,6 @@ impl Lowering<'_> {
                 let any = self.engine.new_lit();
                 open.iter().for_each(|&lit| self.engine.clause(&[!lit, any]));
                 self.clause_with(&[!any], &open);
-                // Most such literals stand for something that seldom holds, or seldom fails.
-                self.engine.prefer(any);
                 any
             }
         }
@@ -145,6 +143,10 @@ impl Lowering<'_> {
                 unless,
             ),
             Op::Connected => self.connected(term, unless),
+            Op::Loop => self.single_loop(term, unless),
+            Op::NoOverlap => self.no_overlap(term, unless),
+            Op::Cumulative => self.cumulative(term, unless),
+            Op::Runs if unless.is_empty() => return self.require_runs(term),
             _ => return false,
         }
         true
@@ -235,7 +237,8 @@ impl Lowering<'_> {
             }
             Op::Remainder if let Some(lit) = self.parity(term) => lit,
             Op::Distinct | Op::DistinctPresent => !self.has_repeat(term),
-            Op::Runs | Op::Accepts | Op::NoOverlap | Op::Cumulative | Op::Connected | Op::Loop => {
+            Op::Runs | Op::Accepts if let Some(lit) = self.accepted(term) => lit,
+            Op::Runs | Op::NoOverlap | Op::Cumulative | Op::Connected | Op::Loop => {
                 // The propagator prunes while the literal is true, and the check decides the literal.
                 let truth = self.engine.new_int(0, 1);
                 self.require_global(term, &[truth.at_most(0)]);

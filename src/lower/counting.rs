@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::Lowering;
 use super::booleans::Lits;
 use super::sums::Sum;
-use crate::engine::{Int, Lit, Role, State};
+use crate::engine::{Int, Lit, Role, State, bits};
 
 /// A count is written as clauses if it takes no more than this many.
 const MOST_CLAUSES: usize = 10;
@@ -31,6 +31,27 @@ impl Counts {
     }
 }
 
+/// Lists the least sets of literals, from `at` on and with those `chosen`, that weigh more than `room`.
+///
+/// The literals are heaviest first, and `left` is the weight from `at` on. False if there are too many.
+fn too_heavy(
+    lits: &[(i64, Lit)],
+    at: usize,
+    (room, left): (i64, i64),
+    chosen: u64,
+    sets: &mut SmallVec<[u64; 16]>,
+) -> bool {
+    if room < 0 {
+        sets.push(chosen);
+        return sets.len() <= MOST_CLAUSES;
+    }
+    left <= room || {
+        let weight = lits[at].0;
+        too_heavy(lits, at + 1, (room - weight, left - weight), chosen | 1 << at, sets)
+            && too_heavy(lits, at + 1, (room, left - weight), chosen, sets)
+    }
+}
+
 impl Lowering<'_> {
     pub(super) fn at_most_of(&mut self, lits: &[Lit], most: i64, unless: &[Lit]) {
         self.require_sum(Sum::count(lits.iter().copied()), (None, Some(most)), unless);
@@ -42,35 +63,30 @@ impl Lowering<'_> {
 
     /// Bounds a sum of positive weights by clauses, if a few will do.
     pub(super) fn count_by_clauses(&mut self, lits: &[(i64, Lit)], bound: i64, unless: &[Lit]) -> bool {
-        let (total, lightest) = lits
-            .iter()
-            .fold((0, i64::MAX), |(total, lightest), &(weight, _)| (total + weight, lightest.min(weight)));
-        let too_many = if total - lightest <= bound { lits.len() } else { (bound / lightest) as usize + 1 };
-        let clauses = (0..too_many.min(lits.len() - too_many)).try_fold(1, |ways, taken| {
-            Some(ways * (lits.len() - taken) / (taken + 1)).filter(|&ways| ways <= MOST_CLAUSES)
-        });
-        let is_uniform = too_many == 1 || total - lightest <= bound || total == lightest * lits.len() as i64;
-        if !is_uniform || (clauses.is_none() && too_many > 1) {
-            return false;
-        }
-        self.forbid_together(lits, too_many, &mut Lits::from_slice(unless));
-        true
-    }
-
-    /// Adds to `clause` the negations of each `size` of the literals, and posts it.
-    fn forbid_together(&mut self, lits: &[(i64, Lit)], size: usize, clause: &mut Lits) {
-        let length = clause.len();
-        if size == 0 || size == lits.len() {
-            clause.extend(lits[..size].iter().map(|&(_, lit)| !lit));
-            self.engine.clause(clause);
-        } else {
-            for at in 0..=lits.len() - size {
-                clause.truncate(length);
-                clause.push(!lits[at].1);
-                self.forbid_together(&lits[at + 1..], size - 1, clause);
+        let total: i64 = lits.iter().map(|&(weight, _)| weight).sum();
+        let mut heaviest_first = SmallVec::<[(i64, Lit); 8]>::from_slice(lits);
+        heaviest_first.sort_by_key(|&(weight, _)| -weight);
+        let lits = &heaviest_first[..];
+        match lits[lits.len() - 1].0 {
+            lightest if lightest > bound => {
+                lits.iter().for_each(|&(_, lit)| self.clause_with(unless, &[!lit]))
+            }
+            lightest if total - lightest <= bound => {
+                self.clause_with(unless, &lits.iter().map(|&(_, lit)| !lit).collect::<Lits>())
+            }
+            _ => {
+                let mut sets = SmallVec::new();
+                if lits.len() > MOST_CLAUSES || !too_heavy(lits, 0, (bound, total), 0, &mut sets) {
+                    return false;
+                }
+                for set in sets {
+                    self.engine.clause(
+                        &unless.iter().copied().chain(bits(set).map(|at| !lits[at].1)).collect::<Lits>(),
+                    );
+                }
             }
         }
-        clause.truncate(length);
+        true
     }
 
     pub(super) fn as_count(&self, sum: &Sum) -> Option<Counted> {

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::Lowering;
+use super::distinct_sums::Group;
 use super::views::MOST_LISTED;
 use crate::engine::{ELSEWHERE, Enum, Lit, State};
-use crate::model::{Intervals, Op, Term};
+use crate::model::{Intervals, Op, Term, Terms};
 use crate::propagators::{DistinctBounds, DistinctWide, HiddenSingles, Overlaps, Values, View};
 
 /// Among smaller permutations a guess costs less than reasoning about how they overlap.
-const SMALLEST_OVERLAPPED: u32 = 12;
+const SMALLEST_OVERLAPPED: usize = 12;
 
 /// A variable, and the value of its position 0.
 type Member = (Enum, i64);
@@ -25,6 +26,14 @@ fn span(members: &[Member]) -> (i64, u64) {
             .max()
             .unwrap_or(0),
     )
+}
+
+/// The two variables of a constraint that is `x != y`.
+pub fn unequal_variables(terms: &Terms, constraint: Term) -> Option<[Term; 2]> {
+    let inner = *terms.arguments(constraint).first().filter(|_| terms.op(constraint) == Op::Not)?;
+    let sides = terms.arguments(inner);
+    (terms.op(inner) == Op::Equal && sides.iter().all(|&side| terms.op(side) == Op::Variable))
+        .then(|| [sides[0], sides[1]])
 }
 
 impl Lowering<'_> {
@@ -115,6 +124,11 @@ impl Lowering<'_> {
                 .iter()
                 .for_each(|&(b, b_base)| self.engine.differ((a.first, a_base), (b.first, b_base)));
         }
+        self.note_group(members);
+    }
+
+    /// Adds what follows from the members being distinct. Returns whether they have few values to spare.
+    fn note_group(&mut self, members: &[Member]) -> bool {
         let (low, _) = span(members);
         let members: Vec<_> =
             members.iter().map(|&(variable, base)| (variable.first, (base - low) as u32)).collect();
@@ -123,22 +137,43 @@ impl Lowering<'_> {
             .fold(0, |values, &(word, shift)| values | self.engine.word(word as usize) << shift);
         let needed = members.len() as u32;
         self.engine.require((values.count_ones() >= needed).into());
-        // With many values to spare it would seldom find anything.
-        if needed > 2 && (needed..=needed + needed / 4).contains(&values.count_ones()) {
-            self.engine.post(HiddenSingles { members: members.clone(), values, needed });
+        if members.iter().all(|&(_, shift)| shift == 0) {
+            let (words, permuted) = (
+                members.iter().map(|&(word, _)| word).collect(),
+                (values.count_ones() == needed).then_some(values),
+            );
+            self.groups.push(Group { words, base: low, permuted });
         }
-        if values.count_ones() == needed
-            && needed >= SMALLEST_OVERLAPPED
-            && members.iter().all(|&(_, shift)| shift == 0)
-        {
-            self.permutations.push((low, members.into_iter().map(|(word, _)| word).collect()));
+        // With many values to spare it would seldom find anything.
+        let is_tight = needed > 2 && (needed..=needed + needed / 4).contains(&values.count_ones());
+        if is_tight {
+            self.engine.post(HiddenSingles { members, values, needed });
+        }
+        is_tight
+    }
+
+    /// The same for variables whose inequalities are posted one by one.
+    pub(super) fn note_clique(&mut self, variables: &[Term]) -> bool {
+        let members =
+            variables.iter().map(|&variable| self.offset_word(variable)).collect::<Option<Vec<_>>>();
+        members.is_some_and(|members| span(&members).1 <= 64 && self.note_group(&members))
+    }
+
+    /// Notes each `x != y` as a group, if there are sums that could use it.
+    pub(super) fn note_pairs(&mut self, constraints: &[Term]) {
+        for &constraint in if self.pinned.is_empty() { &[] } else { constraints } {
+            if let Some(sides) = unequal_variables(self.terms, constraint) {
+                self.note_clique(&sides);
+            }
         }
     }
 
     pub(super) fn add_overlaps(&mut self) {
-        self.permutations.sort_by_key(|&(base, _)| base);
-        for aligned in self.permutations.chunk_by(|a, b| a.0 == b.0).filter(|aligned| aligned.len() > 1) {
-            let groups: Vec<&[u32]> = aligned.iter().map(|(_, words)| &words[..]).collect();
+        let is_large = |group: &&Group| group.permuted.is_some() && group.words.len() >= SMALLEST_OVERLAPPED;
+        let mut large: Vec<&Group> = self.groups.iter().filter(is_large).collect();
+        large.sort_by_key(|group| group.base);
+        for aligned in large.chunk_by(|a, b| a.base == b.base).filter(|aligned| aligned.len() > 1) {
+            let groups: Vec<&[u32]> = aligned.iter().map(|group| &group.words[..]).collect();
             Overlaps::new(&groups).into_iter().for_each(|overlaps| self.engine.post(overlaps));
         }
     }

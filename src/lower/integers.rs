@@ -132,12 +132,13 @@ impl Lowering<'_> {
                 self.engine.post(Arithmetic { op, operands, result });
             }
             Op::Row => self.define_row(term, result),
-            _ => self.check(term, result),
+            Op::RegionSum => self.note_region_total(term, result),
+            _ => unreachable!("{op:?} has a literal or a sum"),
         }
     }
 
     /// A view of a term that indexes a table, and so has no more values than that has items.
-    fn positions(&mut self, index: Term) -> View {
+    pub(super) fn positions(&mut self, index: Term) -> View {
         let (low, high) = self.bounds(index);
         if self.view_size(index) <= 64.max(2 * high.abs_diff(low)) {
             return self.view(index);

@@ -4,8 +4,11 @@
 //! Every variable made here is a function of the model's own, so none can multiply a count.
 
 mod booleans;
+mod cliques;
 mod counting;
+mod covers;
 mod distinct;
+mod distinct_sums;
 mod graphs;
 mod integers;
 mod memo;
@@ -13,9 +16,13 @@ mod narrowing;
 mod parity;
 mod plain;
 mod problem;
+mod regions;
+mod schedules;
+mod sequences;
 mod sums;
 mod tables;
 mod trails;
+mod two_factor;
 mod views;
 mod walks;
 
@@ -23,7 +30,7 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::{Builder, Int, Lit, Method, Order, Role, Settings};
 use crate::limits::Stop;
-use crate::model::{Intervals, Objective, Part, Term, Terms, Unknown, Variable};
+use crate::model::{Intervals, Objective, Op, Part, Term, Terms, Unknown, Variable};
 use crate::propagators::{Input, View};
 use memo::Memo;
 pub use problem::Problem;
@@ -67,6 +74,8 @@ pub struct Rules {
     pub variables: Vec<Variable>,
     pub constraints: Vec<Term>,
     pub objective: Option<Objective>,
+    /// Whether one solution is all that is wanted, so that its symmetric twins may be cut.
+    pub any_solution: bool,
 }
 
 impl Rules {
@@ -98,8 +107,12 @@ struct Lowering<'m> {
     equalities: FxHashMap<(Int, i64), Lit>,
     tables: tables::Cache,
     counts: counting::Counts,
-    /// The words that take some values once each, and the value of their bit 0.
-    permutations: Vec<(i64, Vec<u32>)>,
+    groups: Vec<distinct_sums::Group>,
+    /// The terms other than variables that are in `narrowed`.
+    pinned: Vec<Term>,
+    region_totals: regions::Totals,
+    /// Whether the model is of a kind that plain search is bad at.
+    wants_learning: bool,
 }
 
 pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options) -> Problem {
@@ -113,6 +126,7 @@ pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options) -> Problem 
     }
     if !is_plain {
         this.solve_parity(&mut rules.constraints);
+        this.pack_choices(&mut rules.constraints);
     }
     let mut walks = Vec::new();
     for &Variable { unknown, helper } in &rules.variables {
@@ -121,7 +135,8 @@ pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options) -> Problem 
             Unknown::Walk(walk) => walks.push(this.walk(walk, role(helper), &rules, is_plain)),
         }
     }
-    let objective = if is_plain { this.check_all(&rules, options.prune) } else { this.propagate_all(&rules) };
+    let objective =
+        if is_plain { this.check_all(&rules, options.prune) } else { this.propagate_all(&mut rules) };
     let mut variables = Vec::with_capacity(rules.variables.len());
     for &Variable { unknown, helper } in &rules.variables {
         if let Unknown::Integer(variable) = unknown {
@@ -159,7 +174,10 @@ impl<'m> Lowering<'m> {
             equalities: FxHashMap::default(),
             tables: tables::Cache::default(),
             counts: counting::Counts::default(),
-            permutations: Vec::new(),
+            groups: Vec::new(),
+            pinned: Vec::new(),
+            region_totals: Default::default(),
+            wants_learning: false,
         }
     }
 
@@ -169,11 +187,18 @@ impl<'m> Lowering<'m> {
     }
 
     /// Posts the constraints, and gives the objective.
-    fn propagate_all(&mut self, rules: &Rules) -> Option<Int> {
-        for &constraint in &rules.constraints {
-            self.require(constraint, true, &[]);
-        }
+    fn propagate_all(&mut self, rules: &mut Rules) -> Option<Int> {
+        self.add_cliques(rules, rules.any_solution);
+        // `distinct` goes first: it decides how wide variables are kept, and what sums can assume.
+        let is_distinct = |&constraint: &Term| self.terms.op(constraint) == Op::Distinct;
+        let (distinct, mut others): (Vec<Term>, Vec<Term>) =
+            rules.constraints.iter().copied().partition(is_distinct);
+        distinct.into_iter().for_each(|constraint| self.require(constraint, true, &[]));
+        self.note_pairs(&others);
+        self.add_distinct_sums(&mut others);
+        others.into_iter().for_each(|constraint| self.require(constraint, true, &[]));
         let objective = rules.objective.map(|objective| self.objective(objective));
+        self.add_regions();
         self.add_count_totals();
         self.add_overlaps();
         objective

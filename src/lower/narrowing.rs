@@ -37,7 +37,9 @@ impl Lowering<'_> {
         restrictions(self.terms, constraint, truth, &mut |term, set| {
             let narrower = self.domain(term).intersection(&set);
             self.narrowed.insert(term, narrower);
-            self.terms.op(term) == Op::Variable
+            let is_variable = self.terms.op(term) == Op::Variable;
+            self.pinned.extend((!is_variable).then_some(term));
+            is_variable
         })
     }
 

@@ -89,8 +89,7 @@ impl Lowering<'_> {
 
     /// Posts `result == term` by the term's plain meaning, once its arguments are set.
     pub(super) fn check(&mut self, term: Term, result: Int) {
-        let carrier = if self.terms.op(term) == Op::RegionSum { self.terms.arguments(term)[0] } else { term };
-        let mut arguments = self.terms.arguments(carrier).to_vec();
+        let mut arguments = self.terms.arguments(term).to_vec();
         arguments.sort_unstable();
         arguments.dedup();
         let input = |&argument: &Term| {

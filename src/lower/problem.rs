@@ -28,7 +28,8 @@ impl Lowering<'_> {
     ) -> Problem {
         let is_boolean = |(variable, _): &&(Term, Input)| self.terms.is_boolean(*variable);
         let mostly_boolean = 2 * variables.iter().filter(is_boolean).count() >= variables.len();
-        self.settings.patience = if mostly_boolean && !self.settings.doubts_learning { 0 } else { 1000 };
+        self.settings.patience =
+            if (mostly_boolean || self.wants_learning) && !self.settings.doubts_learning { 0 } else { 1000 };
         if let Ok(p) = std::env::var("PATIENCE") {
             self.settings.patience = p.parse().unwrap();
         }

@@ -49,7 +49,10 @@ impl Lowering<'_> {
     pub(super) fn prepare(&mut self, variable: Term) {
         if self.domain(variable).bounds().is_none() {
             self.engine.require(Lit::FALSE);
-        } else if self.fixed_leaf(variable).is_none() && self.is_small(variable) {
+        } else if self.fixed_leaf(variable).is_none()
+            && self.is_small(variable)
+            && !self.lits.contains(variable)
+        {
             self.own_view(variable);
         }
     }
@@ -276,6 +279,8 @@ impl Lowering<'_> {
     pub(super) fn input(&mut self, variable: Term) -> Input {
         if self.engine.has_failed() {
             Input::Int(Int::constant(self.terms.bounds(variable).0))
+        } else if let Some(&lit) = self.lits.get(variable) {
+            Input::Lit(lit)
         } else if self.views.contains(variable) || self.has_small_view(variable) {
             Input::View(self.view(variable))
         } else {

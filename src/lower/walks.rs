@@ -208,7 +208,7 @@ impl Lowering<'_> {
         let all = || parts.iter().copied().chain([visits]);
         if times == 2 && all().all(|int| self.engine.high(int) <= 1) {
             let links: Vec<Lit> = parts.iter().map(|part| part.at_least(1)).collect();
-            return self.two_or_none(&links, visits.at_least(1), &[]);
+            return self.two_or_none(&links, visits.at_least(1));
         }
         let combinations =
             all().fold(1u64, |count, int| count.saturating_mul(self.engine.high(int) as u64 + 1));

@@ -42,12 +42,8 @@ impl Connected {
         links: Vec<(Lit, [u32; 2])>,
         condition: Lit,
     ) -> Self {
-        let ends = links
-            .iter()
-            .zip(0..)
-            .flat_map(|(&(_, [a, b]), link)| [(a as usize, (b, link)), (b as usize, (a, link))]);
         Self {
-            beside: Table::new(vertices.len(), ends),
+            beside: super::neighbors(vertices.len(), &links),
             condition,
             witnesses: Vec::new(),
             witness_count: engine.new_cells([0]),

@@ -3,31 +3,55 @@
 mod arithmetic;
 mod check;
 mod connected;
+mod cumulative;
+mod disjunctive;
 mod distinct_bounds;
 mod distinct_wide;
 mod element;
 mod equal;
+mod exact_cover;
 mod extreme;
 mod hidden_singles;
 mod linear;
 mod lookup;
 mod overlaps;
 mod parity;
+mod reach;
+mod regions;
+mod single_loop;
 mod supports;
 mod tuples;
+mod value_sets;
 
+use crate::engine::{Lit, Table};
 pub use arithmetic::Arithmetic;
 pub use check::{Check, Input};
 pub use connected::Connected;
+pub use cumulative::{Cumulative, Task};
+pub use disjunctive::Disjunctive;
 pub use distinct_bounds::DistinctBounds;
 pub use distinct_wide::DistinctWide;
 pub use element::Element;
 pub use equal::Equal;
+pub use exact_cover::ExactCover;
 pub use extreme::Extreme;
 pub use hidden_singles::HiddenSingles;
 pub use linear::Linear;
 pub use lookup::{Lookup, Values, View};
 pub use overlaps::Overlaps;
 pub use parity::Parity;
+pub use reach::Reach;
+pub use regions::Regions;
+pub use single_loop::SingleLoop;
 pub use supports::{SupportTable, Supports};
 pub use tuples::{TupleTable, Tuples};
+pub use value_sets::ValueSets;
+
+/// By vertex: each neighbor, and the link to it.
+pub fn neighbors(vertices: usize, links: &[(Lit, [u32; 2])]) -> Table<(u32, u32)> {
+    let ends = links
+        .iter()
+        .zip(0..)
+        .flat_map(|(&(_, [a, b]), link)| [(a as usize, (b, link)), (b as usize, (a, link))]);
+    Table::new(vertices, ends)
+}

@@ -1,0 +1,205 @@
+//! Sums over variables that are distinct, and the sums that those imply.
+//!
+//! Such a sum becomes the sets of values that reach its total. A permutation has a known total as
+//! well, so what the sums inside it leave over is one more sum.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::Lowering;
+use super::sums::Sum;
+use crate::engine::{Enum, Int, Lit, State, Table, bits};
+use crate::model::{Op, Term};
+use crate::propagators::ValueSets;
+
+/// An implied sum of more variables than this would prune too little.
+const LONGEST_IMPLIED: usize = 6;
+/// The most permutations, side by side, whose totals are taken together.
+const WIDEST_BAND: usize = 4;
+
+type Words = SmallVec<[u32; 8]>;
+
+/// Distinct variables that line up.
+pub struct Group {
+    pub words: Vec<u32>,
+    /// The value of bit 0.
+    pub base: i64,
+    /// The values, if the variables take every one of them.
+    pub permuted: Option<u64>,
+}
+
+/// Words whose bit numbers add up to a total.
+struct Cage {
+    words: Words,
+    total: i64,
+}
+
+#[derive(Default)]
+struct Sets(FxHashMap<(u64, usize, i64), Option<Rc<[u64]>>>);
+
+impl Sets {
+    /// The sets of `size` of the values that add up to `total`, unless there are over 64.
+    fn reaching(&mut self, values: u64, size: usize, total: i64) -> Option<Rc<[u64]>> {
+        fn extend(values: u64, size: usize, total: i64, chosen: u64, sets: &mut Vec<u64>) {
+            let (count, sum) = (values.count_ones() as usize, |skipped| {
+                bits(values).skip(skipped).take(size).sum::<usize>() as i64
+            });
+            if count < size || sets.len() > 64 || !(sum(0)..=sum(count - size)).contains(&total) {
+                return;
+            }
+            let Some(lowest) = bits(values).next().filter(|_| size > 0) else { return sets.push(chosen) };
+            extend(values ^ 1 << lowest, size - 1, total - lowest as i64, chosen | 1 << lowest, sets);
+            extend(values ^ 1 << lowest, size, total, chosen, sets);
+        }
+        let list = || {
+            let mut sets = Vec::new();
+            extend(values, size, total, 0, &mut sets);
+            (sets.len() <= 64).then(|| sets.into())
+        };
+        self.0.entry((values, size, total)).or_insert_with(list).clone()
+    }
+}
+
+impl Lowering<'_> {
+    /// Takes out of the constraints the sums that it can do better. The groups must be known.
+    pub(super) fn add_distinct_sums(&mut self, constraints: &mut Vec<Term>) {
+        let members = self
+            .groups
+            .iter()
+            .zip(0..)
+            .flat_map(|(group, at)| group.words.iter().map(move |&word| (word as usize, at)));
+        let homes: Table<u32> = Table::new(self.engine.word_count(), members);
+        let (mut sets, mut cages) = (Sets::default(), Vec::new());
+        constraints.retain(|&constraint| {
+            let Some(cage) =
+                self.as_cage(constraint).filter(|cage| self.by_value_sets(cage, &homes, &mut sets))
+            else {
+                return true;
+            };
+            cages.push(cage);
+            false
+        });
+        if cages.len() > 1 {
+            for (sum, implied) in self.leftovers(&cages) {
+                if !implied.is_some_and(|cage| self.by_value_sets(&cage, &homes, &mut sets))
+                    && sum.ints.len() <= tune!(IMPL, 6) as usize
+                {
+                    self.require_sum(sum, (Some(0), Some(0)), &[]);
+                }
+            }
+        }
+    }
+
+    fn as_cage(&mut self, constraint: Term) -> Option<Cage> {
+        let (Op::In, &[sum], &[total, same]) =
+            (self.terms.op(constraint), self.terms.arguments(constraint), self.terms.data(constraint))
+        else {
+            return None;
+        };
+        let (&offset, factors) = self
+            .terms
+            .data(sum)
+            .split_first()
+            .filter(|_| self.terms.op(sum) == Op::Linear && total == same)?;
+        let mut cage = Cage {
+            words: Words::new(),
+            total: total.checked_sub(offset).filter(|_| factors.iter().all(|&factor| factor == 1))?,
+        };
+        for &term in self.terms.arguments(sum) {
+            let (variable, base) = match self.fixed_leaf(term) {
+                Some(value) => (None, value),
+                None => (self.terms.op(term) == Op::Variable)
+                    .then(|| self.offset_word(term))?
+                    .map(|(variable, base)| (Some(variable), base))?,
+            };
+            cage.words.extend(variable.map(|variable: Enum| variable.first));
+            cage.total = cage.total.checked_sub(base).filter(|total| total.unsigned_abs() < 1 << 62)?;
+        }
+        Some(cage)
+    }
+
+    /// False if the words are not known to be distinct, or have too many sets.
+    fn by_value_sets(&mut self, Cage { words, total }: &Cage, homes: &Table<u32>, sets: &mut Sets) -> bool {
+        let homes_of =
+            |word: u32| if (word as usize) < homes.rows() { homes.row(word as usize) } else { &[] };
+        let Some((&first, rest)) = words.split_first() else { return false };
+        if rest.contains(&first)
+            || !homes_of(first).iter().any(|home| rest.iter().all(|&word| homes_of(word).contains(home)))
+        {
+            return false;
+        }
+        let values = words.iter().fold(0, |values, &word| values | self.engine.word(word as usize));
+        let Some(sets) = sets.reaching(values, words.len(), *total) else { return false };
+        if sets.is_empty() {
+            self.engine.require(Lit::FALSE);
+        } else {
+            let choice = self.engine.new_enum(sets.len());
+            self.engine.post(ValueSets { members: words.to_vec(), sets, choice });
+        }
+        true
+    }
+
+    /// For each band of permutations, its total less the cages mostly inside it; as a cage too, if it is one.
+    fn leftovers(&self, cages: &[Cage]) -> Vec<(Sum, Option<Cage>)> {
+        let words = self.engine.word_count();
+        let caged = cages
+            .iter()
+            .zip(0..)
+            .flat_map(|(cage, at)| cage.words.iter().map(move |&word| (word as usize, at)));
+        let cages_of: Table<u32> = Table::new(words, caged);
+        let (mut leftovers, mut seen) = (Vec::new(), FxHashSet::default());
+        let (mut factors, mut inside) = (vec![0i64; words], vec![0; cages.len()]);
+        let permutations: Vec<(&Group, u64)> =
+            self.groups.iter().filter_map(|group| Some((group, group.permuted?))).collect();
+        for first in 0..permutations.len() {
+            let (mut touched, mut band, mut total) = (Vec::new(), Vec::new(), 0);
+            for &(group, values) in permutations[first..].iter().take(WIDEST_BAND) {
+                if group.words.iter().any(|word| band.contains(word)) {
+                    break;
+                }
+                band.extend_from_slice(&group.words);
+                total += bits(values).sum::<usize>() as i64;
+                for &word in &group.words {
+                    factors[word as usize] += 1;
+                    touched.push(word);
+                    for &at in cages_of.row(word as usize) {
+                        let cage = &cages[at as usize];
+                        inside[at as usize] += 1;
+                        if inside[at as usize] == cage.words.len() / 2 + 1 {
+                            cage.words.iter().for_each(|&word| factors[word as usize] -= 1);
+                            touched.extend_from_slice(&cage.words);
+                            total -= cage.total;
+                        }
+                    }
+                }
+                touched.sort_unstable();
+                touched.dedup();
+                let left: Vec<(i64, u32)> = touched
+                    .iter()
+                    .map(|&word| (factors[word as usize], word))
+                    .filter(|&(factor, _)| factor != 0)
+                    .collect();
+                if left.len() < group.words.len().min(LONGEST_IMPLIED + 2) && seen.insert(left.clone()) {
+                    let cage =
+                        [1, -1].into_iter().find(|&sign| left.iter().all(|&(factor, _)| factor == sign));
+                    let cage = cage.map(|sign| Cage {
+                        words: left.iter().map(|&(_, word)| word).collect(),
+                        total: sign * total,
+                    });
+                    leftovers.push((
+                        Sum {
+                            constant: (-total).into(),
+                            ..Sum::of(left.iter().map(|&(factor, word)| (factor, Int::small(word, 0))))
+                        },
+                        cage,
+                    ));
+                }
+            }
+            touched.iter().for_each(|&word| factors[word as usize] = 0);
+            band.iter().flat_map(|&word| cages_of.row(word as usize)).for_each(|&at| inside[at as usize] = 0);
+        }
+        leftovers
+    }
+}
