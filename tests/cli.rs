@@ -136,7 +136,7 @@ fn a_stopped_count_is_not_shown_as_complete() {
 #[test]
 fn the_time_limit_ends_a_wait_for_data() {
     let Outcome { code, err, .. } = run(CHOICE, "", "- --time-limit 0.05");
-    assert_eq!((code, &*err), (3, "stopped while waiting for data\n"));
+    assert_eq!((code, &*err), (3, "stopped while reading the data\n"));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use btsolve::{Data, Error, Options, Program, Solver, Task};
+use btsolve::{Data, Error, Options, Program, Solver, Stop, Task};
 use miette::Diagnostic;
 use serde_json::{Value, json};
 
@@ -393,6 +393,14 @@ fn an_endless_puzzle_meets_the_limit() {
         let (_, error) = puzzles(DIGITS, Data::reader("endless", io::repeat(byte).take(u64::MAX)));
         assert!(error.unwrap().to_string().contains("over the limit"));
     }
+}
+
+#[test]
+fn a_stop_cuts_a_large_puzzle_short() {
+    let (mut data, stop) = (data(&"#.\n".repeat(100_000)), Stop::default());
+    data.stop_on(stop.clone());
+    stop.request();
+    assert_eq!(puzzles(LAMPS, data).1.unwrap().to_string(), "stopped while reading data.txt");
 }
 
 #[test]

@@ -27,7 +27,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&choice, bytes)) = bytes.split_first() else { return };
     let name = if choice < 192 { "data.txt" } else { "data.json" };
     let data = Data::reader(name, std::io::Cursor::new(bytes.to_vec()));
-    if let Err(error) = btsolve_fuzz::solve(&PROGRAMS[choice as usize % MODELS.len()], data, Stop::default()) {
+    if let Err(error) = btsolve_fuzz::solve(&PROGRAMS[choice as usize % MODELS.len()], data, Stop::default())
+    {
         btsolve_fuzz::report(&error);
     }
 });

@@ -56,7 +56,7 @@ struct Run {
     stop: Stop,
     console: Rc<RefCell<Console>>,
     tally: Tally,
-    /// Whether a stop came while data was awaited.
+    /// Whether a stop came while data was being read.
     cut_short: bool,
 }
 
@@ -88,7 +88,7 @@ impl Run {
             None => {}
         }
         if self.cut_short {
-            console.remark("stopped while waiting for data");
+            console.remark("stopped while reading the data");
             exit = Exit::Stopped;
         }
         if let Err(error) = solved {
@@ -106,6 +106,7 @@ impl Run {
         let files = paths.iter().map(|path| input::data(path, &self.console, &self.stop));
         let mut data = files.fold(Data::default(), Data::chain);
         settings.iter().for_each(|(name, value)| data.set(name, value));
+        data.stop_on(self.stop.clone());
         data
     }
 

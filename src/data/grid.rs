@@ -66,10 +66,13 @@ impl Text {
 
     fn find_block(&mut self, wanted: &Wanted) -> Reading<Block> {
         let (mut top, mut notes, mut titles) = (self.cursor.line, Vec::new(), 0);
+        let mut tabbed_lines = 0;
         while let Some(line) = self.lines.get(top) {
             // Tabs alone may be a spreadsheet's row of blanks.
             if line.trim_start().is_empty() {
+                tabbed_lines += usize::from(line.contains('\t'));
                 if line.contains('\t')
+                    && tabbed_lines <= MOST_TITLES
                     && let Some(block) = self.sheet(top, b'\t', wanted, !notes.is_empty())?
                 {
                     return self.under_notes(block, top, &notes, wanted);

@@ -4,12 +4,16 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
 
 use crate::error::{Error, Place};
-use crate::limits::PUZZLE_BYTES;
+use crate::limits::{PUZZLE_BYTES, Stop};
 
 /// Longer lines are not quoted in an error.
 const LONGEST_QUOTED: usize = 700;
 
+/// With less than this held, reading takes no time, and a stop is left for the solver to report.
+const SLOW_TO_READ: usize = 1 << 16;
+
 pub struct Lines {
+    pub stop: Stop,
     name: String,
     /// `None` once it has ended.
     input: Option<BufReader<Box<dyn Read>>>,
@@ -30,6 +34,7 @@ impl Lines {
     /// `first` is the index of the input's first line in the file called `name`.
     pub fn new(name: String, input: Box<dyn Read>, first: usize) -> Self {
         Self {
+            stop: Stop::default(),
             name,
             input: Some(BufReader::new(input)),
             text: String::new(),
@@ -50,9 +55,13 @@ impl Lines {
         self.first
     }
 
-    /// `None` past the end, and after a failure to read: see [`Self::check`].
+    /// `None` past the end, and after a failure to read or a stop: see [`Self::check`].
     #[inline]
     pub fn get(&mut self, index: usize) -> Option<&str> {
+        if self.text.len() > SLOW_TO_READ && self.stop.requested() {
+            self.failure.get_or_insert_with(|| Error::new(format!("stopped while reading {}", self.name)));
+            return None;
+        }
         while index >= self.end() {
             if !self.load() {
                 return None;

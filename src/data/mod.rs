@@ -22,9 +22,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::Program;
 use crate::error::{Error, nearest};
 use crate::eval::{Inputs, Type, Value};
+use crate::{Program, Stop};
 use fields::Cut;
 use json::Json;
 use lines::Lines;
@@ -39,6 +39,7 @@ pub struct Data {
     waiting: VecDeque<Origin>,
     current: Option<Source>,
     settings: Vec<Setting>,
+    stop: Stop,
     /// How many puzzles were begun, in all and in the current file.
     puzzles: u64,
     puzzles_in_file: u64,
@@ -125,6 +126,11 @@ impl Data {
         self.add_setting(Setting { name: name.into(), text });
     }
 
+    /// Lets `stop` cut short the reading of a very large puzzle, which then gives an error.
+    pub fn stop_on(&mut self, stop: Stop) {
+        self.stop = stop;
+    }
+
     fn add_setting(&mut self, setting: Setting) {
         self.settings.retain(|other| other.name != setting.name);
         self.settings.push(setting);
@@ -145,7 +151,9 @@ impl Data {
         };
         if !has_more {
             match self.waiting.pop_front() {
-                Some(origin) => (self.current, self.puzzles_in_file) = (Some(Source::open(origin)?), 0),
+                Some(origin) => {
+                    (self.current, self.puzzles_in_file) = (Some(Source::open(origin, &self.stop)?), 0)
+                }
                 None if self.puzzles > 0 => return Ok(false),
                 None => {}
             }
@@ -245,7 +253,7 @@ impl Inputs for Data {
 }
 
 impl Source {
-    fn open(origin: Origin) -> Result<Self, Error> {
+    fn open(origin: Origin, stop: &Stop) -> Result<Self, Error> {
         let mut lines = match origin {
             Origin::Open(lines) => *lines,
             Origin::Path(path) => {
@@ -255,6 +263,7 @@ impl Source {
                 Lines::new(name, Box::new(crate::decoded(file)), 0)
             }
         };
+        lines.stop = stop.clone();
         let is_json = match Path::new(lines.name()).extension() {
             Some(extension) => ["json", "jsonl"].iter().any(|json| extension.eq_ignore_ascii_case(json)),
             // A pipe has no extension to tell by.

@@ -184,7 +184,8 @@ impl Text {
                 separator == b'|' && text.trim_start().starts_with('|') && text.trim_end().ends_with('|');
             let is_gap = is_empty_row(text);
             self.cut(line, Cut::At(separator));
-            let inner = usize::from(is_between_bars)..self.fields.len() - usize::from(is_between_bars);
+            let inner =
+                usize::from(is_between_bars)..self.fields.len().saturating_sub(usize::from(is_between_bars));
             let Some(cells) = self.sheet_cells(inner, wanted) else {
                 sheet.stopped_by = Some(line);
                 break;

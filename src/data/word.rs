@@ -98,8 +98,11 @@ pub struct Alphabet {
 
 impl Alphabet {
     fn new(slot: Slot) -> Self {
-        let mut alphabet =
-            Self { made_for: Some((slot.word.clone(), slot.or_blank)), values: vec![None; 128], ..Self::default() };
+        let mut alphabet = Self {
+            made_for: Some((slot.word.clone(), slot.or_blank)),
+            values: vec![None; 128],
+            ..Self::default()
+        };
         for byte in b'-'..=b'9' {
             match slot.read_character(byte.into()) {
                 Some(Value::Int(_)) => alphabet.digits |= 1 << (byte - b'-'),

@@ -2,7 +2,7 @@
 
 use super::value::Plain;
 use super::{Evaluator, Phase, Value};
-use crate::error::{Cause, Fallible, Span};
+use crate::error::{Cause, Fallible};
 use crate::model::{Assignment, Terms};
 use crate::syntax::{Expr, Show};
 
@@ -10,7 +10,6 @@ use crate::syntax::{Expr, Show};
 #[derive(Clone, Debug)]
 pub struct Shown<'t> {
     pub name: &'t str,
-    pub span: Span,
     pub value: Value,
     pub backdrop: Option<Value>,
     /// The last row and column that the variable links behind the value could reach. A loop on the
@@ -78,7 +77,7 @@ impl<'t> Evaluator<'t> {
             let backdrop =
                 show.backdrop.as_ref().map(|backdrop| part(|plan| &plan.backdrop, backdrop)).transpose()?;
             let link_reach = self.plans[index].link_reach;
-            shown.push(Shown { name: &show.name, span: show.value.span, value, backdrop, link_reach });
+            shown.push(Shown { name: &show.name, value, backdrop, link_reach });
         }
         Ok(shown)
     }

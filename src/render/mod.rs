@@ -37,6 +37,7 @@ fn label(value: &Value) -> String {
     let joined = |parts: Vec<String>| parts.join(", ");
     match value {
         Value::Blank => "·".into(),
+        Value::Int(number) => itoa::Buffer::new().format(*number).into(),
         Value::Char(only) => only.to_string(),
         Value::Text(text) => text.to_string(),
         Value::Tuple(tuple) => format!("({})", joined(tuple.values.iter().map(label).collect())),
