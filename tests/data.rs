@@ -182,6 +182,8 @@ fn empty_cells_are_blanks_unless_blanks_are_written_out() {
     reads(COUNTS, "1\t\t2\n\t3\t0", &[json!([[1, null, 2], [null, 3, 0]])]);
     reads(COUNTS, ",,\n1,2,\n,,", &[json!([[null, null, null], [1, 2, null], [null, null, null]])]);
     reads(COUNTS, ",,\n1,-,\n,,\n-,2,", &[json!([[1, null]]), json!([[null, 2]])]);
+    let blank_top = json!([[null, null], [1, 2]]);
+    reads(DIGITS, ",\n1,2\n\n,\n1,2", &[blank_top.clone(), blank_top]);
     refuses(DIGITS, ",,\n1,2,\n,3,1\n,,", 0, 1, "two readings fit");
     refuses(COUNTS, "Monday,,\n,,\n1,2,\n,3,1", 0, 2, "two readings fit");
 }
@@ -190,6 +192,7 @@ fn empty_cells_are_blanks_unless_blanks_are_written_out() {
 fn many_puzzles_to_a_file() {
     let titled: String =
         (1..=3).map(|number| format!("Grid {number:02}\n{}\n", rows("0", "", "").join("\n"))).collect();
+    reads(DIGITS, &[&*banded(rows("0", "", " "), ""); 2].join("\n"), &[nine(), nine()]);
     reads(DIGITS, &titled, &[nine(), nine(), nine()]);
     reads(DIGITS, &format!("{LINE}\n").repeat(81), &vec![nine(); 81]);
     reads(DIGITS, &format!("{}\n", rows("0", ",", ",").join(",")).repeat(200), &vec![nine(); 200]);
@@ -239,6 +242,18 @@ fn a_grid_that_lacks_a_row_borrows_none_from_the_next() {
     refuses(DIGITS, &format!("{short}\n\n{}", plain()), 0, 8, "8 rows of 9 cells");
     refuses(DIGITS, &format!("Grid 1\n{short}\nGrid 2\n{}", plain()), 0, 10, "title");
     refuses(DIGITS, &format!("{}\n\n{}", rows(".", "", "")[..3].join("\n"), plain()), 0, 3, "3 rows");
+}
+
+#[test]
+fn groups_of_digits_are_not_padded_numbers() {
+    let mut grid = vec![vec![None; 9]; 9];
+    grid[0][4] = Some(7);
+    for (between, rule) in [(" ", ""), ("|", "---+---+---")] {
+        let mut rows = vec![["000"; 3].join(between); 9];
+        rows[0] = ["000", "070", "000"].join(between);
+        reads(DIGITS, &banded(rows, rule), &[json!(grid)]);
+    }
+    reads(DIGITS, "01 00\n00 16", &[json!([[1, null], [null, 16]])]);
 }
 
 #[test]

@@ -72,8 +72,8 @@ impl Text {
         dashes: bool,
     ) -> Option<Block> {
         let mut grid = Outline { height: 0, width: 0, cut, one_line: false };
-        let (mut words, mut first_groups) = (Vec::new(), None);
-        let (mut line, mut has_dashes, mut may_be_off) = (top, false, false);
+        let (mut words, mut first_groups, mut gaps) = (Vec::new(), None, Vec::new());
+        let (mut line, mut has_dashes, mut has_rule_like_row) = (top, false, false);
         while !(wanted.square && grid.height == grid.width.max(1)) && self.lines.get(line).is_some() {
             let start = words.len();
             let count = self.row(line, cut, wanted, &mut words);
@@ -83,11 +83,11 @@ impl Text {
                 if !wanted.square || grid.height == 0 {
                     break;
                 }
-                may_be_off = true;
+                gaps.push(grid.height);
             } else if is_rule(text) && !(dashes && fits) {
                 words.truncate(start);
             } else if fits {
-                may_be_off |= is_rule(text);
+                has_rule_like_row |= is_rule(text);
                 has_dashes |= !is_rule(text) && text.contains(['-', '_']);
                 (grid.height, grid.width) = (grid.height + 1, count?);
                 if cut == Cut::FramedCharacters {
@@ -115,6 +115,9 @@ impl Text {
             true => grid.height == grid.width && grid.width >= 2,
             false => grid.height > 0 && (grid.width > 1 || cut == Cut::Characters),
         };
+        let are_even =
+            |&band: &usize| gaps.iter().copied().chain([grid.height]).eq((band..=grid.height).step_by(band));
+        let may_be_off = has_rule_like_row || !gaps.first().is_none_or(are_even);
         // A row would be left over had a rule been taken for one, or one borrowed from the next grid.
         let is_in_doubt = may_be_off && self.row(line, cut, wanted, &mut Vec::new()) == Some(grid.width);
         if wanted.square && has_rules && !dashes && self.lines.get(line).is_some_and(is_rule) {

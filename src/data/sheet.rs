@@ -167,8 +167,8 @@ impl Text {
             let Some(text) = self.lines.get(line) else { break };
             if text.trim_start().is_empty() && !text.contains(char::from(separator)) {
                 // An empty line may stand within a square that still lacks rows.
-                let lacks_rows =
-                    || (sheet.rows.len() - margin) * wanted.slots.len() < sheet.used_columns().len();
+                let rows = sheet.rows.len() - if sheet.empty_is_blank { 0 } else { margin };
+                let lacks_rows = || rows * wanted.slots.len() < sheet.used_columns().len();
                 if wanted.square && (is_after_gap || lacks_rows()) {
                     is_after_gap = true;
                     continue;

@@ -1,6 +1,7 @@
 //! One word of data as a value of its declared type.
 
 use crate::eval::{Keys, Type, Value, Word};
+use crate::model::Intervals;
 
 /// The type of one word.
 #[derive(Clone, Copy)]
@@ -36,6 +37,7 @@ impl<'t> Slot<'t> {
         let blank = || (self.or_blank && is_blank_mark(text)).then_some(Value::Blank);
         match self.word {
             Word::Text => blank().or_else(|| (!text.is_empty()).then(|| Value::text(text))),
+            Word::Integers(allowed) if is_overpadded(text, allowed) => None,
             Word::Integers(allowed) => match integer(text) {
                 Some(number) if allowed.contains(number) => Some(Value::Int(number)),
                 Some(0) if self.or_blank => Some(Value::Blank),
@@ -157,6 +159,13 @@ impl Alphabet {
 /// Word processors turn a hyphen into a dash, and web pages draw a blank as a centered dot.
 pub fn is_blank_mark(text: &str) -> bool {
     matches!(text, "." | "-" | "_" | "" | "–" | "—" | "·")
+}
+
+/// Zeros pad a number only as far as the widest one allowed: under `1..99`, `070` is three cells.
+#[inline]
+fn is_overpadded(text: &str, allowed: &Intervals) -> bool {
+    let widest = || allowed.bounds().and_then(|(_, high)| high.checked_ilog10()).unwrap_or(0) as usize + 1;
+    matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]) && text.len() > widest()
 }
 
 #[inline]
