@@ -55,7 +55,7 @@ impl Console {
 
     pub fn solution_done(&mut self) {
         if self.buffer.len() >= BUFFER_BYTES {
-            self.flush();
+            self.refresh();
         }
     }
 
