@@ -159,6 +159,9 @@ impl Evaluator<'_> {
         {
             return Ok(merged);
         }
+        if options.iter().any(|option| matches!(option, Value::Choice(..))) {
+            return Ok(self.select_among_choices(position, options));
+        }
         let distinct = Keys::new(options.to_vec());
         if distinct.repeated.is_none() {
             return Ok(Value::Choice(position, distinct));
@@ -166,6 +169,24 @@ impl Evaluator<'_> {
         let places: Vec<i64> =
             options.iter().filter_map(|option| Some(distinct.position(option)? as i64)).collect();
         Ok(Value::Choice(self.model.terms.lookup(position, &places), distinct))
+    }
+
+    /// One choice among all that the options can be, so that no choice holds another.
+    fn select_among_choices(&mut self, position: Term, options: &[Value]) -> Value {
+        fn outcomes(option: &Value) -> (Term, &[Value]) {
+            match option {
+                Value::Choice(position, inner) => (*position, &inner.values),
+                _ => (Term::FALSE, std::slice::from_ref(option)),
+            }
+        }
+        let all = Keys::new(options.iter().flat_map(|option| outcomes(option).1).cloned().collect());
+        let place = |(position, inner): (Term, &[Value])| {
+            let places: Vec<i64> =
+                inner.iter().filter_map(|value| Some(all.position(value)? as i64)).collect();
+            self.model.terms.lookup(position, &places)
+        };
+        let places: Vec<Term> = options.iter().map(outcomes).map(place).collect();
+        Value::Choice(self.model.terms.element(position, &places), all)
     }
 
     fn select_partial(&mut self, position: Term, options: &[Value]) -> Fallible<Value> {
