@@ -149,7 +149,7 @@ impl Activity {
                 self.raise(item);
             }
         }
-        self.increment /= tune!(DECAY, 0.95);
+        self.increment /= tune!(DECAY, 0.9);
         if self.increment > 1e100 {
             // Zero is kept for the values that have never been in a heap.
             let scored = self.items.iter_mut().filter(|item| item.activity > 0.0);

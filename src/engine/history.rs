@@ -64,7 +64,7 @@ pub struct Past<'a> {
 }
 
 impl State for Past<'_> {
-    #[inline]
+    #[inline(always)]
     fn word(&self, index: usize) -> u64 {
         let (mut value, mut at) = (self.store.words[index], self.history.last[index]);
         while at != NEVER && at >= self.moment {

@@ -73,7 +73,11 @@ impl Engine {
             let blamed = f64::from(weights[variable.words().start]).ln();
             let is_wide = matches!(variable.domain, Domain::Bounds(_));
             (
-                2 * u8::from(later) + u8::from(is_wide && self.settings.bounds_last),
+                2 * u8::from(later)
+                    + u8::from(
+                        (is_wide && self.settings.bounds_last)
+                            || (tune!(LATE, 0) > 0.0 && variable.role == Role::Derived),
+                    ),
                 1e-3 * (blamed + 0.01 * (declared + tie_break)),
             )
         });
@@ -151,8 +155,8 @@ impl Engine {
                 i -= (1 << i.ilog2()) - 1;
             }
         };
-        if if tune!(LUBY, 0) > 0.0 {
-            learning.conflicts >= learning.last_restart + tune!(LUBY, 0) as u64 * luby(learning.restarts)
+        if if tune!(LUBY, 500) > 0.0 {
+            learning.conflicts >= learning.last_restart + tune!(LUBY, 500) as u64 * luby(learning.restarts)
         } else {
             stalling && learning.conflicts >= learning.last_restart + tune!(MINR, 30) as u64
         } {

@@ -266,7 +266,11 @@ pub trait State {
 
     #[inline]
     fn truth(&self, lit: Lit) -> Option<bool> {
-        if self.holds(lit) { Some(true) } else { self.refutes(lit).then_some(false) }
+        let Some((word, mask)) = lit.as_mask() else {
+            return if self.holds(lit) { Some(true) } else { self.refutes(lit).then_some(false) };
+        };
+        let domain = self.word(word as usize);
+        if domain & !mask == 0 { Some(true) } else { (domain & mask == 0).then_some(false) }
     }
 
     #[inline]

@@ -158,7 +158,10 @@ impl Lowering<'_> {
         match (self.terms.op(term), set.pieces()) {
             _ if self.ints.contains(term) || self.source(term) != Some(term) => return false,
             (Op::Linear, &[[least, most]]) => {
-                let sum = self.sum_of_arguments(term);
+                let mut sum = self.sum_of_arguments(term);
+                if least > low && unless.is_empty() {
+                    self.add_partial_sums(&mut sum, least, most);
+                }
                 self.require_sum(
                     sum,
                     ((least > low).then_some(least), (most < high).then_some(most)),

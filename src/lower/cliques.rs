@@ -88,6 +88,7 @@ impl Lowering<'_> {
     /// `any_solution` says that one solution is as good as another, and only one is wanted.
     pub(super) fn add_cliques(&mut self, rules: &Rules, any_solution: bool) {
         let Some(mut web) = self.web(&rules.constraints) else { return };
+        self.settings.doubts_learning = true;
         let budget = EFFORT * rules.constraints.len() + 20_000;
         let (mut largest, mut covered) = (Vec::new(), FxHashSet::default());
         let mut starts: Vec<u32> = (0..web.variables.len() as u32).collect();

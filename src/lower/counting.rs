@@ -12,6 +12,9 @@ use crate::engine::{Int, Lit, Role, State, bits};
 /// A count is written as clauses if it takes no more than this many.
 const MOST_CLAUSES: usize = 10;
 
+/// A long count has a partial sum after each this many literals.
+const PART: usize = 4;
+
 /// The counts that have a variable, by the words that they look at.
 #[derive(Default)]
 pub struct Counts(IndexMap<Words, Vec<(Counted, Int)>, FxBuildHasher>);
@@ -87,6 +90,37 @@ impl Lowering<'_> {
             }
         }
         true
+    }
+
+    /// Gives the first parts of a long count variables of their own, for learning to reason with.
+    pub(super) fn add_partial_sums(&mut self, sum: &mut Sum, least: i64, most: i64) {
+        let is_plain = |&(weight, lit): &(i64, Lit)| {
+            weight == 1 && lit.as_mask().is_some_and(|(word, _)| self.engine.word(word as usize) <= 3)
+        };
+        if least < 2
+            || sum.lits.len() < 2 * PART + 2
+            || !sum.ints.is_empty()
+            || sum.constant != 0
+            || !sum.lits.iter().all(is_plain)
+        {
+            return;
+        }
+        if 2 * least < sum.lits.len() as i64 {
+            // Where few are true, a true one says more.
+            sum.lits.iter().for_each(|&(_, lit)| self.engine.prefer(lit));
+        }
+        if most >= 64 {
+            return;
+        }
+        let lits = std::mem::take(&mut sum.lits);
+        for chunk in lits.chunks(PART) {
+            if !sum.lits.is_empty() {
+                let so_far = self.int_of_sum(std::mem::take(sum), (0, most));
+                self.engine.treat_as_ordered(so_far);
+                sum.ints.push((1, so_far));
+            }
+            sum.lits = chunk.to_vec();
+        }
     }
 
     pub(super) fn as_count(&self, sum: &Sum) -> Option<Counted> {

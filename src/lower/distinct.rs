@@ -1,9 +1,9 @@
 //! `distinct`, and not-equal.
 
-use std::collections::BTreeMap;
-use std::rc::Rc;
+use smallvec::{SmallVec, smallvec};
 
 use super::Lowering;
+use super::booleans::Lits;
 use super::distinct_sums::Group;
 use super::views::MOST_LISTED;
 use crate::engine::{ELSEWHERE, Enum, Lit, State};
@@ -26,6 +26,21 @@ fn span(members: &[Member]) -> (i64, u64) {
             .max()
             .unwrap_or(0),
     )
+}
+
+/// Variables whose positions, each plus a constant, are equal just when the views are.
+fn line_up(views: &[View]) -> Option<Vec<Member>> {
+    let member = |view: &View| match &view.values {
+        Values::From(base) => Some((view.variable, *base)),
+        Values::Table(_) => None,
+    };
+    let is_one_table = matches!(&views[0].values, Values::Table(table) if table.is_sorted_by(|a, b| a < b))
+        && views.iter().all(|view| view.values == views[0].values);
+    if is_one_table {
+        Some(views.iter().map(|view| (view.variable, 0)).collect())
+    } else {
+        views.iter().map(member).collect()
+    }
 }
 
 /// The two variables of a constraint that is `x != y`.
@@ -74,48 +89,65 @@ impl Lowering<'_> {
             let free = set.complement();
             views.iter().for_each(|view| self.restrict(view, &free, &[]));
         }
-        if views.len() > 1 && !self.is_over() {
-            let members = self.line_up(&views);
-            if span(&members).1 <= 64 {
-                self.distinct_in_one_word(&members)
-            } else {
+        if views.len() < 2 || self.is_over() {
+            return;
+        }
+        match line_up(&views) {
+            Some(members) if span(&members).1 <= 64 => self.distinct_in_one_word(&members),
+            Some(members)
+                if self.are_roomy(&views)
+                    || members.iter().all(|&(variable, base)| {
+                        (variable.size, base) == (members[0].0.size, members[0].1)
+                    }) =>
+            {
                 self.distinct_in_several(members)
+            }
+            _ => self.distinct_by_value(&views),
+        }
+    }
+
+    /// Whether a view has, on average, over half as many values as there are views.
+    fn are_roomy(&self, views: &[View]) -> bool {
+        let positions: usize = views.iter().map(|view| self.engine.size(view.variable) as usize).sum();
+        positions > views.len() * views.len() / 2
+    }
+
+    /// For views that do not line up: each value is taken at most once, and if none is to spare, once.
+    fn distinct_by_value(&mut self, views: &[View]) {
+        let takers = self.takers(views, &vec![Lit::TRUE; views.len()]);
+        self.wants_learning |= views.len() > 64;
+        self.engine.require((takers.len() >= views.len()).into());
+        for lits in &takers {
+            self.at_most_of(lits, 1, &[]);
+            if takers.len() == views.len() {
+                self.engine.clause(lits);
             }
         }
     }
 
-    /// Variables whose positions, each plus a constant, are equal just when the views are.
-    fn line_up(&mut self, views: &[View]) -> Vec<Member> {
-        let offset = |view: &View| {
-            if let Values::From(base) = view.values { Some((view.variable, base)) } else { None }
-        };
-        if let Some(members) = views.iter().map(offset).collect() {
-            return members;
-        }
-        let values_of = |view: &View| {
-            (0..view.variable.size as usize).map(|position| view.at(position)).collect::<Vec<_>>()
-        };
-        let values: Rc<[i64]> = views.iter().flat_map(values_of).collect::<Intervals>().values().collect();
-        let member = |view: &View| {
-            if values_of(view) == *values {
-                return (view.variable, 0);
+    /// For each value, the literals for a view being present and having it.
+    fn takers(&mut self, views: &[View], presence: &[Lit]) -> Vec<Lits> {
+        let mut takers = Vec::new();
+        for (view, &present) in views.iter().zip(presence) {
+            let start = takers.len();
+            takers.extend(
+                self.engine
+                    .positions(view.variable)
+                    .map(|position| (view.at(position), view.variable.is(position))),
+            );
+            if present != Lit::TRUE
+                || matches!(view.values, Values::Table(_)) && !takers[start..].is_sorted_by(|a, b| a.0 < b.0)
+            {
+                let mut own: SmallVec<[(i64, Lit); 8]> = takers.drain(start..).collect();
+                own.sort_by_key(|&(value, _)| value);
+                for same in own.chunk_by(|a, b| a.0 == b.0) {
+                    let equal = self.any(&same.iter().map(|&(_, lit)| lit).collect::<Lits>());
+                    takers.push((same[0].0, self.all(&[present, equal])));
+                }
             }
-            let (low, high) = view.bounds(&self.engine);
-            // Where all fit in a word, or may be a permutation, they line up exactly.
-            let is_tight = values.len() <= views.len().max(64);
-            let range = if is_tight {
-                0..values.len()
-            } else {
-                values.partition_point(|&value| value < low)..values.partition_point(|&value| value <= high)
-            };
-            let own = View {
-                variable: self.engine.new_enum(range.len()),
-                values: Values::Table(values[range.clone()].into()),
-            };
-            self.relate(view, &own, |a, b| a == b);
-            (own.variable, range.start as i64)
-        };
-        views.iter().map(member).collect()
+        }
+        takers.sort_by_key(|&(value, _)| value);
+        takers.chunk_by(|a, b| a.0 == b.0).map(|same| same.iter().map(|&(_, lit)| lit).collect()).collect()
     }
 
     fn distinct_in_one_word(&mut self, members: &[Member]) {
@@ -235,31 +267,18 @@ impl Lowering<'_> {
     }
 
     /// Groups of literals such that the present terms are distinct if no two of a group hold.
-    fn rivals(&mut self, terms: &[Term], presence: &[Term]) -> Vec<Vec<Lit>> {
+    fn rivals(&mut self, terms: &[Term], presence: &[Term]) -> Vec<Lits> {
         let presence = self.lits_of(presence);
         if !terms.iter().all(|&term| self.is_listable(term, 64.max(terms.len() as u64).min(MOST_LISTED))) {
             let pairs = (0..terms.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
             let pairs = pairs.map_while(|(a, b)| {
                 (!self.is_over())
-                    .then(|| vec![self.equal(terms[a], terms[b]), self.all(&[presence[a], presence[b]])])
+                    .then(|| smallvec![self.equal(terms[a], terms[b]), self.all(&[presence[a], presence[b]])])
             });
             return pairs.collect();
         }
-        let mut takers = BTreeMap::<i64, Vec<Lit>>::new();
-        for (&term, present) in terms.iter().zip(presence) {
-            let view = self.view(term);
-            for value in self
-                .engine
-                .positions(view.variable)
-                .map(|position| view.at(position))
-                .collect::<Intervals>()
-                .values()
-            {
-                let equal = self.view_within(&view, &Intervals::range(value, value));
-                let takes = self.all(&[present, equal]);
-                takers.entry(value).or_default().extend((takes != Lit::FALSE).then_some(takes));
-            }
-        }
-        takers.into_values().filter(|takers| takers.len() > 1).collect()
+        let views: Vec<View> = terms.iter().map(|&term| self.view(term)).collect();
+        let takers = self.takers(&views, &presence);
+        takers.into_iter().filter(|takers| takers.len() > 1).collect()
     }
 }

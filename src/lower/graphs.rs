@@ -1,7 +1,5 @@
 //! `connected` and `loop`.
 
-use rustc_hash::FxHashMap;
-
 use super::Lowering;
 use super::booleans::Lits;
 use super::two_factor::unusable_links;
@@ -26,11 +24,6 @@ impl Lowering<'_> {
         let (vertices, links) = self.terms.arguments(term).split_at(graph.vertices);
         let (vertices, links, condition) =
             (self.lits_of(vertices), self.links(&graph, links), !self.any(unless));
-        vertices
-            .iter()
-            .chain(links.iter().map(|(lit, _)| lit))
-            .filter(|_| tune!(PCON, 1) > 0.0)
-            .for_each(|&lit| self.engine.prefer(lit));
         let connected = Connected::new(&mut self.engine, vertices, links, condition);
         self.engine.post(connected);
     }
@@ -68,9 +61,6 @@ impl Lowering<'_> {
         }
         if condition == Lit::TRUE && visited.iter().all(|&visited| visited) {
             self.hamiltonian(graph.vertices, &links);
-        }
-        if tune!(FACES, 1) > 0.0 {
-            self.color_faces(&graph, &links);
         }
         let single = SingleLoop::new(&mut self.engine, graph.vertices, links);
         self.engine.post(single);
@@ -117,52 +107,5 @@ impl Lowering<'_> {
             .map(|(_, ends)| ends.map(|end| end as usize));
         let mut groups = Groups::joined_by(vertices, left);
         self.engine.require((0..vertices).all(|vertex| groups.leader(vertex) == 0).into());
-    }
-
-    /// On a planar grid each face is inside the loop or outside, and the links are where that changes.
-    fn color_faces(&mut self, graph: &Graph, links: &[Link]) {
-        let cells = graph.extra.as_chunks::<2>().0;
-        let corner = |at: usize, pick: fn(i64, i64) -> i64| {
-            cells.iter().map(|cell| cell[at]).reduce(pick).unwrap_or(0)
-        };
-        let (top, left) = (corner(0, i64::min), corner(1, i64::min));
-        let side = |low: i64, high: i64| high.abs_diff(low).saturating_add(2);
-        let (height, width) = (side(top, corner(0, i64::max)), side(left, corner(1, i64::max)));
-        let is_short = |&(_, [a, b]): &Link| {
-            (0..2).map(|axis| cells[a as usize][axis].abs_diff(cells[b as usize][axis])).sum::<u64>() == 1
-        };
-        if cells.is_empty()
-            || height.saturating_mul(width) > 16 * cells.len() as u64
-            || !links.iter().all(is_short)
-        {
-            return;
-        }
-        // Each square is named after its bottom right corner, and there is a ring of them outside.
-        let (height, width) = (height as usize, width as usize);
-        let mut walls = FxHashMap::default();
-        for &(lit, [a, b]) in links.iter().filter(|&&(lit, _)| !self.engine.refutes(lit)) {
-            let (first, [row, column]) =
-                (cells[a as usize].min(cells[b as usize]), cells[a as usize].max(cells[b as usize]));
-            let square = (row - top) as usize * width + (column - left) as usize;
-            walls.insert([square, if first[0] == row { square + width } else { square + 1 }], lit);
-        }
-        let sides = (0..height * width).flat_map(|square| [[square, square + 1], [square, square + width]]);
-        let mut faces = Groups::joined_by(
-            height * width,
-            sides.filter(|pair| pair[1] < height * width && !walls.contains_key(pair)),
-        );
-        let mut inside = vec![Lit::FALSE; height * width];
-        for square in 1..height * width {
-            inside[square] = if faces.leader(square) == square {
-                self.engine.new_lit()
-            } else {
-                inside[faces.leader(square)]
-            };
-            for other in [square - 1, square.wrapping_sub(width)] {
-                if let Some(&lit) = walls.get(&[other, square]) {
-                    self.require_odd(&[lit, inside[other], inside[square]], false, &[]);
-                }
-            }
-        }
     }
 }

@@ -7,6 +7,7 @@ mod booleans;
 mod cliques;
 mod counting;
 mod covers;
+mod distances;
 mod distinct;
 mod distinct_sums;
 mod graphs;
@@ -25,6 +26,7 @@ mod trails;
 mod two_factor;
 mod views;
 mod walks;
+mod wide_pairs;
 
 use rustc_hash::FxHashMap;
 
@@ -124,7 +126,12 @@ pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options) -> Problem 
     if options.prune != Prune::None {
         rules.constraints.retain(|&constraint| !this.narrow(constraint, true));
     }
+    let mut wide_pairs = Vec::new();
     if !is_plain {
+        let integers = rules.variables.iter().filter_map(|variable| {
+            if let Unknown::Integer(term) = variable.unknown { Some(term) } else { None }
+        });
+        wide_pairs = this.take_wide_pairs(&mut rules.constraints, integers);
         this.solve_parity(&mut rules.constraints);
         this.pack_choices(&mut rules.constraints);
     }
@@ -135,6 +142,7 @@ pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options) -> Problem 
             Unknown::Walk(walk) => walks.push(this.walk(walk, role(helper), &rules, is_plain)),
         }
     }
+    wide_pairs.iter().for_each(|pair| this.relate_wide(pair));
     let objective =
         if is_plain { this.check_all(&rules, options.prune) } else { this.propagate_all(&mut rules) };
     let mut variables = Vec::with_capacity(rules.variables.len());
@@ -193,7 +201,11 @@ impl<'m> Lowering<'m> {
         let is_distinct = |&constraint: &Term| self.terms.op(constraint) == Op::Distinct;
         let (distinct, mut others): (Vec<Term>, Vec<Term>) =
             rules.constraints.iter().copied().partition(is_distinct);
-        distinct.into_iter().for_each(|constraint| self.require(constraint, true, &[]));
+        for constraint in distinct {
+            if self.distinct_distances(constraint, &mut others).is_none() {
+                self.require(constraint, true, &[]);
+            }
+        }
         self.note_pairs(&others);
         self.add_distinct_sums(&mut others);
         others.into_iter().for_each(|constraint| self.require(constraint, true, &[]));

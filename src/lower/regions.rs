@@ -29,6 +29,8 @@ struct Board {
     beside: Table<(u32, u32)>,
     /// By vertex: a literal that each of its links implies.
     present: Vec<Lit>,
+    /// By link: whether it is there whenever both its ends are present.
+    follows: Vec<bool>,
     /// By vertex: the anchored region that it is surely in.
     anchored: Vec<Option<usize>>,
     /// By vertex: each region that it may be in, and whether it is.
@@ -84,12 +86,17 @@ impl Lowering<'_> {
         };
         let present: Vec<Term> =
             (0..graph.vertices).map(|vertex| shared(vertex).unwrap_or(Term::TRUE)).collect();
+        let follows = |(link, ends): (u32, [usize; 2])| {
+            conjuncts(link).iter().all(|part| ends.iter().any(|&end| present[end] == *part))
+        };
+        let follows = (0..).zip(graph.links()).map(follows).collect();
         let (present, count) = (self.lits_of(&present), graph.vertices);
         let budget = MEMBERSHIPS_PER_VERTEX * count;
         Board {
             links,
             beside,
             present,
+            follows,
             anchored: vec![None; count],
             memberships: vec![Vec::new(); count],
             regions: 0,
@@ -146,7 +153,10 @@ impl Lowering<'_> {
                 }
             }
         }
-        board.budget = board.budget.checked_sub(spent.len())?;
+        board.budget = board
+            .budget
+            .checked_sub(spent.len())
+            .filter(|_| (weights[anchor]..=Reach::HEAVIEST / spent.len() as i64).contains(&total))?;
         Some(spent)
     }
 
@@ -178,10 +188,26 @@ impl Lowering<'_> {
             .zip(candidates.keys())
             .map(|(lit, &vertex)| (lit.unwrap_or_else(|| self.engine.new_lit()), weights[vertex as usize]))
             .collect();
+        // Taking a vertex in says far more than leaving it out.
+        members.iter().for_each(|&(inside, _)| self.engine.prefer(inside));
         let mut links = Vec::new();
         for (at, (&vertex, &(inside, _))) in candidates.keys().zip(&members).enumerate() {
+            if at > 0 && tune!(SUPP, 1) > 0.0 {
+                let near: Vec<Lit> = board
+                    .beside
+                    .row(vertex as usize)
+                    .iter()
+                    .filter_map(|(to, _)| candidates.get_full(to))
+                    .filter(|(_, _, spent)| **spent + weights[vertex as usize] <= total)
+                    .map(|(other, ..)| members[other].0)
+                    .collect();
+                self.clause_with(&[!inside], &near);
+            }
             board.memberships[vertex as usize].push((region, inside));
-            self.engine.clause(&[!inside, if at == 0 { Lit::TRUE } else { board.present[vertex as usize] }]);
+            self.engine.clause(&[
+                !inside,
+                if total == weights[vertex as usize] { Lit::TRUE } else { board.present[vertex as usize] },
+            ]);
             for bound in
                 totals[vertex as usize].into_iter().flat_map(|own| [own.at_least(total), own.at_most(total)])
             {
@@ -190,16 +216,17 @@ impl Lowering<'_> {
             for &(to, link) in board.beside.row(vertex as usize) {
                 let (joined, other) = (board.links[link as usize].0, candidates.get_index_of(&to));
                 self.engine.clause(&[!inside, !joined, other.map_or(Lit::FALSE, |other| members[other].0)]);
-                links.extend(
-                    other.filter(|&other| at < other).map(|other| (joined, [at as u32, other as u32])),
-                );
+                links.extend(other.filter(|&other| at < other).map(|other| {
+                    (if board.follows[link as usize] { Lit::TRUE } else { joined }, [at as u32, other as u32])
+                }));
             }
         }
         let weight =
             Sum { lits: members.iter().map(|&(lit, weight)| (weight, lit)).collect(), ..Sum::default() };
         self.require_sum(weight, (Some(total), Some(total)), &[]);
         if members.iter().any(|&(lit, _)| lit != Lit::TRUE) {
-            self.engine.post(Reach::new(members, &links, total));
+            let reach = Reach::new(&mut self.engine, members, &links, total);
+            self.engine.post(reach);
         }
     }
 

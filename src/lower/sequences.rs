@@ -1,12 +1,10 @@
 //! `has_runs` and `matches`.
 
 use super::Lowering;
-use super::booleans::Lits;
-use super::sums::Sum;
 use crate::engine::{Enum, Int, Lit, State};
 use crate::model::sequence::Automaton;
 use crate::model::{Intervals, Op, Term};
-use crate::propagators::{TupleTable, Tuples, Values, View};
+use crate::propagators::{Run, Runs, TupleTable, Tuples, Values, View};
 
 impl Lowering<'_> {
     /// The Booleans and the lengths of a `Runs`, if the lengths are known.
@@ -16,35 +14,24 @@ impl Lowering<'_> {
         Some((self.lits_of(cells), lengths))
     }
 
-    /// Gives each run a variable for its start. A cell is true just when it lies in some run.
+    /// False if the lengths vary, or the runs have more room than a word.
     pub(super) fn require_runs(&mut self, term: Term) -> bool {
         let Some((cells, lengths)) = self.runs_of(term) else { return false };
         let Some(slack) = slack(cells.len(), &lengths) else {
             self.engine.require(Lit::FALSE);
             return true;
         };
-        let (mut covers, mut earliest, mut previous) =
-            (vec![Lits::new(); cells.len()], 0, None::<(Int, i64)>);
-        for length in lengths {
-            let start = self.engine.new_int(earliest, earliest + slack);
-            self.engine.treat_as_ordered(start);
-            if let Some((before, its_length)) = previous.replace((start, length)) {
-                self.require_sum(Sum::of([(1, before), (-1, start)]), (None, Some(-its_length - 1)), &[]);
-            }
-            for cell in earliest..earliest + slack + length {
-                let covered = self.between(start, cell - length + 1, cell);
-                self.engine.clause(&[!covered, cells[cell as usize]]);
-                covers[cell as usize].push(covered);
-            }
-            for place in earliest..=earliest + slack {
-                let here = self.between(start, place, place);
-                let beside =
-                    [place - 1, place + length].into_iter().filter_map(|cell| cells.get(cell as usize));
-                beside.for_each(|&cell| self.engine.clause(&[!here, !cell]));
-            }
+        if cells.len() > Runs::MOST_CELLS || (slack >= 64 && !lengths.is_empty()) {
+            return false;
+        }
+        let (mut runs, mut earliest) = (Vec::new(), 0);
+        for length in lengths.into_iter().map(|length| length as u32) {
+            let start = self.engine.new_enum(slack as usize + 1);
+            self.engine.treat_as_ordered(Int::small(start.first, 0));
+            runs.push(Run { word: start.first, earliest, length });
             earliest += length + 1;
         }
-        cells.iter().zip(covers).for_each(|(&cell, covers)| self.clause_with(&[!cell], &covers));
+        self.engine.post(Runs { cells, runs });
         true
     }
 

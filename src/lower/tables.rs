@@ -8,6 +8,7 @@ use smallvec::{SmallVec, smallvec};
 use super::Lowering;
 use super::booleans::Lits;
 use super::views::MOST_LISTED;
+use super::wide_pairs::{Matrix, WidePair};
 use crate::engine::{Enum, Int, Lit, State};
 use crate::limits::deeper;
 use crate::model::{Formula, Intervals, Op, Registers, Term};
@@ -34,6 +35,7 @@ fn shape(views: &[View]) -> Shape {
 pub struct Cache {
     tables: FxHashMap<(Formula, bool, Shape), Relation>,
     sums: FxHashMap<(i64, Shape), Relation>,
+    wide: FxHashMap<(*const Matrix, Shape), Relation>,
     spent: usize,
 }
 
@@ -249,6 +251,36 @@ impl Lowering<'_> {
             combinations(&[a.clone(), b.clone()], |values| allows(values[0], values[1])),
         );
         self.post_relation(&columns, relation(&columns, &allows));
+    }
+
+    pub(super) fn relate_wide(&mut self, WidePair { variables, matrix }: &WidePair) {
+        if self.is_over() {
+            return;
+        }
+        let views = variables.map(|variable| self.view(variable));
+        // Narrowing has already seen to it that the other fits a fixed one.
+        if views.iter().any(|view| view.variable.first == 0) {
+            return;
+        }
+        let supports = |side: usize| {
+            let (from, to) = (&views[side], &views[1 - side]);
+            let mut table = vec![0; from.variable.size as usize * to.variable.word_count()];
+            for (position, row) in table.chunks_mut(to.variable.word_count()).enumerate() {
+                let places =
+                    matrix.partners(side, from.at(position)).filter_map(|value| to.position_of(value));
+                places
+                    .map(|position| to.variable.place(position))
+                    .for_each(|(word, bit)| row[word] |= 1 << bit);
+            }
+            table.into()
+        };
+        let relation = self
+            .tables
+            .wide
+            .entry((Rc::as_ptr(matrix), shape(&views)))
+            .or_insert_with(|| Relation::Pairs([0, 1].map(supports)))
+            .clone();
+        self.post_relation(&views.map(|view| view.variable), relation);
     }
 
     /// Requires each two variables, all of one size, to take one of the pairs of positions.

@@ -83,4 +83,56 @@ impl Formula {
         }
         values[self.result as usize]
     }
+
+    /// For a formula of two inputs: calls `visit` with each position in `rows`, and the values along `columns`.
+    ///
+    /// Each step works on a whole row at once, and one that the first input does not reach runs only once.
+    pub fn for_each_row(&self, rows: &[i64], columns: &[i64], mut visit: impl FnMut(usize, &[i64])) {
+        let mut lines = vec![vec![0; columns.len()]; 2 + self.steps.len()];
+        // By register: bit 0 if it depends on the row, and bit 1 if on the column.
+        let mut depends = vec![1, 2];
+        let (mut values, mut pool) = (Vec::new(), Vec::new());
+        lines[1].copy_from_slice(columns);
+        for (row, &value) in rows.iter().enumerate() {
+            lines[0].fill(value);
+            let (mut first_argument, mut first_datum) = (0, 0);
+            for (&(op, arguments_end, data_end), register) in self.steps.iter().zip(2..) {
+                let (arguments, data) = (
+                    &self.arguments[first_argument..arguments_end as usize],
+                    &self.data[first_datum..data_end as usize],
+                );
+                (first_argument, first_datum) = (arguments_end as usize, data_end as usize);
+                if row == 0 {
+                    depends.push(arguments.iter().fold(0, |all, &argument| all | depends[argument as usize]));
+                } else if depends[register] & 1 == 0 {
+                    continue;
+                }
+                let (earlier, [line, ..]) = lines.split_at_mut(register) else { continue };
+                let argument = |at: usize| &earlier[arguments[at] as usize][..];
+                let mut at_column = |column: usize| {
+                    values.clear();
+                    values.extend((0..arguments.len()).map(|at| argument(at)[column]));
+                    apply(op, data, &values, &mut pool)
+                };
+                // Naming the operation and the number of arguments lets the compiler make a tight loop of each.
+                macro_rules! along {
+                    ($op:expr, $data:expr, $($at:literal)*) => {{
+                        let inputs = [$(&argument($at)[..line.len()]),*];
+                        (0..line.len()).for_each(|column| line[column] = apply($op, $data, &inputs.map(|input| input[column]), &mut Vec::new()))
+                    }};
+                }
+                match (op, arguments.len(), data) {
+                    _ if depends[register] & 2 == 0 => line.fill(at_column(0)),
+                    (Op::Linear, 2, &[offset, a, b]) => along!(Op::Linear, &[offset, a, b], 0 1),
+                    (Op::In, _, &[low, high]) => along!(Op::In, &[low, high], 0),
+                    (Op::Abs, ..) => along!(Op::Abs, &[], 0),
+                    (Op::Max, 2, _) => along!(Op::Max, &[], 0 1),
+                    (Op::And, 2, _) => along!(Op::And, &[], 0 1),
+                    (Op::Or, 2, _) => along!(Op::Or, &[], 0 1),
+                    _ => line.iter_mut().enumerate().for_each(|(column, value)| *value = at_column(column)),
+                }
+            }
+            visit(row, &lines[self.result as usize]);
+        }
+    }
 }

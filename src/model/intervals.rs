@@ -43,6 +43,7 @@ impl Intervals {
         Self::ends_contain(self.ends(), value)
     }
 
+    #[inline]
     pub fn ends_contain(ends: &[i64], value: i64) -> bool {
         let pieces = ends.as_chunks::<2>().0;
         pieces.get(pieces.partition_point(|piece| piece[1] < value)).is_some_and(|piece| piece[0] <= value)

@@ -32,7 +32,7 @@ pub fn binary(op: Op, a: i64, b: i64) -> Option<i64> {
 }
 
 /// The value of a term, given those of its arguments. `Regions` leaves its sums in `pool`.
-#[inline]
+#[inline(always)]
 pub fn apply(op: Op, data: &[i64], values: &[i64], pool: &mut Vec<i64>) -> i64 {
     match op {
         Op::Constant | Op::Variable => data.first().copied().unwrap_or(0),

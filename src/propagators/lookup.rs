@@ -34,6 +34,16 @@ impl View {
         }
     }
 
+    /// The values must increase.
+    pub fn position_of(&self, value: i64) -> Option<usize> {
+        match &self.values {
+            Values::From(base) => usize::try_from(value.checked_sub(*base)?)
+                .ok()
+                .filter(|&position| position < self.variable.size as usize),
+            Values::Table(table) => table.binary_search(&value).ok(),
+        }
+    }
+
     /// The positions of one word whose values pass the test.
     #[inline]
     pub fn mask_where(&self, word: usize, mut test: impl FnMut(i64) -> bool) -> u64 {
