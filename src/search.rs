@@ -19,6 +19,13 @@ pub struct Solution<'p> {
     pub(crate) objective: Option<i64>,
 }
 
+impl Solution<'_> {
+    /// The value of the objective, if the model has one.
+    pub fn objective(&self) -> Option<i64> {
+        self.objective
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
     Fresh,

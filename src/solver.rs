@@ -19,6 +19,7 @@ pub struct Solver<'p> {
     pub(crate) program: &'p Program,
     pub(crate) evaluator: Evaluator<'p>,
     options: Options,
+    cache: lower::Cache,
     pub(crate) problem: Option<Problem>,
     /// If `problem` lacks the clues and can be used again: each part's stamp, or 0 for one that it lacks.
     reusable: Option<Vec<u64>>,
@@ -37,6 +38,7 @@ impl<'p> Solver<'p> {
             program,
             evaluator: Evaluator::new(&program.tree, options.stop.clone()),
             options,
+            cache: lower::Cache::default(),
             problem: None,
             reusable: None,
             not_reusable: None,
@@ -84,6 +86,7 @@ impl<'p> Solver<'p> {
                 &mut model.terms,
                 Rules { any_solution: task == Task::First(1), ..Rules::of(&model.parts) },
                 &self.options,
+                &mut self.cache,
             ));
         }
     }
@@ -103,7 +106,7 @@ impl<'p> Solver<'p> {
         if !is_known(&self.reusable) {
             self.reusable = Some(stamps().collect());
             let rules = Rules::of(model.parts.iter().filter(|part| !is_fresh(part)));
-            self.problem = Some(lower::lower(&mut model.terms, rules, &self.options));
+            self.problem = Some(lower::lower(&mut model.terms, rules, &self.options, &mut self.cache));
         }
         self.clues.clear();
         let mut constraints = fresh().flat_map(|part| &part.constraints);

@@ -214,6 +214,15 @@ impl Activity {
         let allowed = if bit == WHOLE { domain } else { domain & 1 << bit };
         let keeps_phase = domain & phase != 0 && (bit == WHOLE || self.following);
         let wanted = if keeps_phase { domain & phase } else { allowed };
-        (allowed != 0 && !is_single(domain)).then(|| Lit::among(word, wanted & wanted.wrapping_neg()))
+        (allowed != 0 && !is_single(domain)).then(|| {
+            if bit != WHOLE
+                && !self.following
+                && (tune!(NEG, 0) == 1.0 || (tune!(NEG, 0) == 2.0 && phase & allowed == 0))
+            {
+                Lit::among(word, !allowed)
+            } else {
+                Lit::among(word, wanted & wanted.wrapping_neg())
+            }
+        })
     }
 }

@@ -247,6 +247,12 @@ impl Builder {
         self.propagators.push(Box::new(propagator));
     }
 
+    /// Drops the constraints, to make [`Self::build`] quick when no search will follow.
+    pub fn abandon(&mut self) {
+        (self.clauses, self.peers, self.propagators, self.failed) =
+            (Vec::new(), Vec::new(), Vec::new(), true);
+    }
+
     pub fn build(self, settings: Settings) -> Engine {
         let Self { mut store, widths, phases, variables, clauses, peers, propagators, failed, .. } = self;
         let initial = store.words.clone();

@@ -93,7 +93,7 @@ impl Engine {
             restarts: 0,
             last_restart: 0,
             reductions: 0,
-            next_reduction: tune!(RED, 1000) as u64,
+            next_reduction: tune!(RED, 500) as u64,
         }));
         self.store.explaining = true;
     }
@@ -142,7 +142,7 @@ impl Engine {
         let Some(learning) = &mut self.learning else { return };
         if learning.conflicts >= learning.next_reduction {
             learning.reductions += 1;
-            learning.next_reduction += tune!(RED, 1000) as u64 + tune!(GROW, 50) as u64 * learning.reductions;
+            learning.next_reduction += tune!(RED, 500) as u64 + tune!(GROW, 25) as u64 * learning.reductions;
             self.network.clauses.reduce(&mut self.store);
         }
         let stalling = learning.recent_glue * learning.conflicts as f64 > RESTART_MARGIN * learning.glue;

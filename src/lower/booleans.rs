@@ -85,7 +85,7 @@ impl Lowering<'_> {
     fn require_directly(&mut self, term: Term, truth: bool, unless: &[Lit]) -> bool {
         let (op, arguments) = (self.terms.op(term), self.terms.arguments(term));
         let is_conjunction = op == if truth { Op::And } else { Op::Or };
-        if unless.is_empty() && op != Op::Distinct && self.tabulate(term, truth, is_conjunction) {
+        if unless.is_empty() && op != Op::Distinct && self.tabulate(term, truth) {
             return true;
         }
         match op {

@@ -12,7 +12,7 @@ use super::Lowering;
 use super::sums::Sum;
 use crate::engine::{Enum, Int, Lit, State, Table, bits};
 use crate::model::{Op, Term};
-use crate::propagators::ValueSets;
+use crate::propagators::{Claim, Claims, ValueSets};
 
 /// An implied sum of more variables than this would prune too little.
 const LONGEST_IMPLIED: usize = 6;
@@ -37,9 +37,13 @@ struct Cage {
 }
 
 #[derive(Default)]
-struct Sets(FxHashMap<(u64, usize, i64), Option<Rc<[u64]>>>);
+pub struct Sets(FxHashMap<(u64, usize, i64), Option<Rc<[u64]>>>);
 
 impl Sets {
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
     /// The sets of `size` of the values that add up to `total`, unless there are over 64.
     fn reaching(&mut self, values: u64, size: usize, total: i64) -> Option<Rc<[u64]>> {
         fn extend(values: u64, size: usize, total: i64, chosen: u64, sets: &mut Vec<u64>) {
@@ -65,16 +69,19 @@ impl Sets {
 impl Lowering<'_> {
     /// Takes out of the constraints the sums that it can do better. The groups must be known.
     pub(super) fn add_distinct_sums(&mut self, constraints: &mut Vec<Term>) {
+        if self.groups.is_empty() || self.pinned.is_empty() {
+            return;
+        }
         let members = self
             .groups
             .iter()
             .zip(0..)
             .flat_map(|(group, at)| group.words.iter().map(move |&word| (word as usize, at)));
         let homes: Table<u32> = Table::new(self.engine.word_count(), members);
-        let (mut sets, mut cages) = (Sets::default(), Vec::new());
+        let (mut cages, mut claims) = (Vec::new(), Vec::new());
         constraints.retain(|&constraint| {
             let Some(cage) =
-                self.as_cage(constraint).filter(|cage| self.by_value_sets(cage, &homes, &mut sets))
+                self.as_cage(constraint).filter(|cage| self.by_value_sets(cage, &homes, &mut claims))
             else {
                 return true;
             };
@@ -83,12 +90,15 @@ impl Lowering<'_> {
         });
         if cages.len() > 1 {
             for (sum, implied) in self.leftovers(&cages) {
-                if !implied.is_some_and(|cage| self.by_value_sets(&cage, &homes, &mut sets))
-                    && sum.ints.len() <= tune!(IMPL, 6) as usize
+                if !implied.is_some_and(|cage| self.by_value_sets(&cage, &homes, &mut claims))
+                    && sum.ints.len() <= tune!(IMPL, 5) as usize
                 {
                     self.require_sum(sum, (Some(0), Some(0)), &[]);
                 }
             }
+        }
+        if !claims.is_empty() {
+            self.engine.post(Claims(claims));
         }
     }
 
@@ -121,7 +131,12 @@ impl Lowering<'_> {
     }
 
     /// False if the words are not known to be distinct, or have too many sets.
-    fn by_value_sets(&mut self, Cage { words, total }: &Cage, homes: &Table<u32>, sets: &mut Sets) -> bool {
+    fn by_value_sets(
+        &mut self,
+        Cage { words, total }: &Cage,
+        homes: &Table<u32>,
+        claims: &mut Vec<Claim>,
+    ) -> bool {
         let homes_of =
             |word: u32| if (word as usize) < homes.rows() { homes.row(word as usize) } else { &[] };
         let Some((&first, rest)) = words.split_first() else { return false };
@@ -131,11 +146,31 @@ impl Lowering<'_> {
             return false;
         }
         let values = words.iter().fold(0, |values, &word| values | self.engine.word(word as usize));
-        let Some(sets) = sets.reaching(values, words.len(), *total) else { return false };
+        let Some(sets) = self.tables.sets.reaching(values, words.len(), *total) else { return false };
         if sets.is_empty() {
             self.engine.require(Lit::FALSE);
         } else {
             let choice = self.engine.new_enum(sets.len());
+            let mut overlapped: SmallVec<[u32; 24]> =
+                words.iter().flat_map(|&word| homes_of(word)).copied().collect();
+            overlapped.sort_unstable();
+            for Group { words: house, permuted, .. } in overlapped
+                .chunk_by(|a, b| a == b)
+                .filter(|shared| shared.len() > 1)
+                .map(|shared| &self.groups[shared[0] as usize])
+            {
+                let without = |these: &[u32], those: &[u32]| {
+                    these.iter().copied().filter(|word| !those.contains(word)).collect()
+                };
+                let claim = |values| Claim {
+                    sets: sets.clone(),
+                    choice,
+                    outside: without(words, house),
+                    rest: without(house, words),
+                    values,
+                };
+                claims.extend(permuted.filter(|_| house[..] != words[..]).map(claim));
+            }
             self.engine.post(ValueSets { members: words.to_vec(), sets, choice });
         }
         true
@@ -181,7 +216,7 @@ impl Lowering<'_> {
                     .map(|&word| (factors[word as usize], word))
                     .filter(|&(factor, _)| factor != 0)
                     .collect();
-                if left.len() < group.words.len().min(LONGEST_IMPLIED + 2) && seen.insert(left.clone()) {
+                if left.len() < group.words.len().min(tune!(IMPL2, 8) as usize) && seen.insert(left.clone()) {
                     let cage =
                         [1, -1].into_iter().find(|&sign| left.iter().all(|&(factor, _)| factor == sign));
                     let cage = cage.map(|sign| Cage {

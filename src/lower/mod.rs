@@ -36,6 +36,7 @@ use crate::model::{Intervals, Objective, Op, Part, Term, Terms, Unknown, Variabl
 use crate::propagators::{Input, View};
 use memo::Memo;
 pub use problem::Problem;
+pub use tables::Cache;
 
 /// How much the search prunes. Each level gives the same solutions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -81,6 +82,12 @@ pub struct Rules {
 }
 
 impl Rules {
+    fn integers(&self) -> impl Iterator<Item = Term> {
+        self.variables.iter().filter_map(|variable| {
+            if let Unknown::Integer(term) = variable.unknown { Some(term) } else { None }
+        })
+    }
+
     pub fn of<'a>(parts: impl IntoIterator<Item = &'a Part>) -> Self {
         let mut rules = Self::default();
         for part in parts {
@@ -107,7 +114,9 @@ struct Lowering<'m> {
     entered: Memo<()>,
     /// `x == v` for integers that are only bounds.
     equalities: FxHashMap<(Int, i64), Lit>,
-    tables: tables::Cache,
+    tables: &'m mut Cache,
+    /// Whether no variable has more than two values.
+    is_all_boolean: bool,
     counts: counting::Counts,
     groups: Vec<distinct_sums::Group>,
     /// The terms other than variables that are in `narrowed`.
@@ -117,21 +126,21 @@ struct Lowering<'m> {
     wants_learning: bool,
 }
 
-pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options) -> Problem {
+pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options, cache: &mut Cache) -> Problem {
     let is_plain = matches!(options.prune, Prune::None | Prune::Check | Prune::Forward);
     if is_plain {
-        rules.constraints = plain::pieces(terms, &rules.constraints, options.prune);
+        rules.constraints = plain::pieces(terms, &rules.constraints, options);
     }
-    let mut this = Lowering::new(terms, options);
+    cache.renew();
+    let mut this = Lowering::new(terms, options, cache);
+    this.is_all_boolean = rules.integers().count() == rules.variables.len()
+        && rules.integers().all(|variable| terms.is_boolean(variable));
     if options.prune != Prune::None {
         rules.constraints.retain(|&constraint| !this.narrow(constraint, true));
     }
     let mut wide_pairs = Vec::new();
     if !is_plain {
-        let integers = rules.variables.iter().filter_map(|variable| {
-            if let Unknown::Integer(term) = variable.unknown { Some(term) } else { None }
-        });
-        wide_pairs = this.take_wide_pairs(&mut rules.constraints, integers);
+        wide_pairs = this.take_wide_pairs(&mut rules);
         this.solve_parity(&mut rules.constraints);
         this.pack_choices(&mut rules.constraints);
     }
@@ -159,7 +168,7 @@ fn role(helper: bool) -> Role {
 }
 
 impl<'m> Lowering<'m> {
-    fn new(terms: &'m Terms, options: &Options) -> Self {
+    fn new(terms: &'m Terms, options: &Options, tables: &'m mut Cache) -> Self {
         let method = match options.prune {
             Prune::Probe => Method::Probe,
             Prune::Learn => Method::Learn,
@@ -180,7 +189,8 @@ impl<'m> Lowering<'m> {
             scopes: Memo::new(count),
             entered: Memo::new(count),
             equalities: FxHashMap::default(),
-            tables: tables::Cache::default(),
+            tables,
+            is_all_boolean: false,
             counts: counting::Counts::default(),
             groups: Vec::new(),
             pinned: Vec::new(),

@@ -4,14 +4,14 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::views::MOST_LISTED;
-use super::{Lowering, Prune, Rules};
+use super::{Lowering, Options, Prune, Rules};
 use crate::engine::Int;
 use crate::model::{Formula, Op, Term, Terms, Unknown};
 use crate::propagators::{Check, Input};
 
 /// The constraints as they are checked: all as one, or else in the smallest pieces.
-pub fn pieces(terms: &mut Terms, constraints: &[Term], prune: Prune) -> Vec<Term> {
-    if prune == Prune::None {
+pub fn pieces(terms: &mut Terms, constraints: &[Term], options: &Options) -> Vec<Term> {
+    if options.prune == Prune::None {
         return vec![terms.and(constraints)];
     }
     let mut pieces: IndexSet<Term, FxBuildHasher> = constraints.iter().copied().collect();
@@ -21,7 +21,7 @@ pub fn pieces(terms: &mut Terms, constraints: &[Term], prune: Prune) -> Vec<Term
         match terms.op(piece) {
             Op::And => pieces.extend(arguments),
             Op::Distinct => {
-                for (at, &b) in arguments.iter().enumerate() {
+                for (at, &b) in arguments.iter().enumerate().take_while(|_| !options.stop.requested()) {
                     for &a in &arguments[..at] {
                         let equal = terms.equal(a, b);
                         pieces.insert(terms.not(equal));

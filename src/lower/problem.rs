@@ -33,6 +33,9 @@ impl Lowering<'_> {
         if let Ok(p) = std::env::var("PATIENCE") {
             self.settings.patience = p.parse().unwrap();
         }
+        if self.settings.stop.requested() {
+            self.engine.abandon();
+        }
         let engine = self.engine.build(self.settings);
         Problem {
             engine,

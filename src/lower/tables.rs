@@ -20,6 +20,7 @@ pub type Scope = SmallVec<[Term; 3]>;
 /// The most combinations of values tried for two variables, and for three.
 const MOST_PAIRS: u64 = 1 << 22;
 const MOST_TRIPLES: u64 = 1 << 13;
+const MOST_KEPT: usize = 4096;
 /// The most formula steps spent on all the tables of a model.
 const BUDGET: usize = 200_000_000;
 
@@ -30,13 +31,27 @@ fn shape(views: &[View]) -> Shape {
     views.iter().map(|view| (view.variable.size, view.values.clone())).collect()
 }
 
-/// Constraints that differ only in their variables share one table.
+/// Constraints that differ only in their variables share one table, from one puzzle to the next too.
 #[derive(Default)]
 pub struct Cache {
     tables: FxHashMap<(Formula, bool, Shape), Relation>,
     sums: FxHashMap<(i64, Shape), Relation>,
+    pub matrices: FxHashMap<(Formula, [(i64, i64); 2]), Option<Rc<Matrix>>>,
     wide: FxHashMap<(*const Matrix, Shape), Relation>,
+    pub sets: super::distinct_sums::Sets,
     spent: usize,
+}
+
+impl Cache {
+    /// Readies it for another puzzle. It is emptied once it is large, so memory stays level.
+    pub fn renew(&mut self) {
+        self.wide.clear();
+        if self.spent > BUDGET / 16
+            || self.tables.len() + self.sums.len() + self.matrices.len() + self.sets.count() > MOST_KEPT
+        {
+            *self = Self::default();
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -143,24 +158,30 @@ impl Lowering<'_> {
     }
 
     /// Requires `term == truth` by a table, if it has two or three small variables and that pays.
-    pub(super) fn tabulate(&mut self, term: Term, truth: bool, is_conjunction: bool) -> bool {
-        let Some(scope) = self.scope(term).filter(|scope| scope.len() > 1) else { return false };
+    pub(super) fn tabulate(&mut self, term: Term, truth: bool) -> bool {
         let (op, arguments) = (self.terms.op(term), self.terms.arguments(term));
+        let is_connective = matches!(op, Op::And | Op::Or);
+        let is_of_one_variable = |this: &mut Self, part: Term| {
+            this.source(part).is_none_or(|source| this.terms.op(source) == Op::Variable)
+        };
+        if self.is_all_boolean || (op == Op::In && self.terms.op(arguments[0]) == Op::Row) {
+            return false;
+        }
         let is_affine = matches!(op, Op::Equal | Op::AtMost | Op::In)
             && arguments.iter().all(|&side| self.is_affine(side, 0));
         let is_inequality =
             op == Op::AtMost || (op == Op::In && self.terms.data(term)[0] < self.terms.data(term)[1]);
-        let all_small = scope.iter().all(|&variable| self.is_small(variable));
-        let is_plain_pair = op == Op::Equal && arguments.iter().all(|&side| self.source(side) != Some(side));
-        let by_masks = |this: &mut Self, part: Term| {
-            this.source(part).is_none_or(|source| this.terms.op(source) == Op::Variable)
-        };
-        let is_clause = matches!(op, Op::And | Op::Or) && arguments.iter().all(|&part| by_masks(self, part));
+        // Clauses, peers and bounds already do all that a table could for these.
+        if (is_affine && is_inequality)
+            || ((is_connective || is_affine) && arguments.iter().all(|&part| is_of_one_variable(self, part)))
+        {
+            return false;
+        }
+        let Some(scope) = self.scope(term).filter(|scope| scope.len() > 1) else { return false };
+        let is_triple = scope.len() > 2;
         if scope.iter().all(|&variable| self.terms.is_boolean(variable))
-            || is_clause
-            || (scope.len() > 2 && (is_conjunction || matches!(op, Op::And | Op::Or)))
-            || (is_affine && (is_inequality || is_plain_pair || !all_small || (scope.len() > 2 && truth)))
-            || (op == Op::In && self.terms.op(arguments[0]) == Op::Row)
+            || (is_triple && is_connective)
+            || (is_affine && ((is_triple && truth) || !scope.iter().all(|&variable| self.is_small(variable))))
         {
             return false;
         }

@@ -6,11 +6,9 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
 use super::plain::variables_under;
 use super::views::MOST_LISTED;
-use super::{Lowering, Memo};
+use super::{Lowering, Memo, Rules};
 use crate::engine::{Table, bits};
 use crate::model::{Formula, Op, Term};
 
@@ -60,11 +58,7 @@ fn members(set: &[u64]) -> impl Iterator<Item = usize> {
 
 impl Lowering<'_> {
     /// Takes those constraints out, and narrows their variables.
-    pub(super) fn take_wide_pairs(
-        &mut self,
-        constraints: &mut Vec<Term>,
-        variables: impl Iterator<Item = Term>,
-    ) -> Vec<WidePair> {
+    pub(super) fn take_wide_pairs(&mut self, rules: &mut Rules) -> Vec<WidePair> {
         let terms = self.terms;
         let size =
             |variable: Term| terms.bounds(variable).1.abs_diff(terms.bounds(variable).0).saturating_add(1);
@@ -73,11 +67,12 @@ impl Lowering<'_> {
         };
         // Without a table in it, such a constraint is better served by arithmetic on bounds.
         let mut is_indexed = Memo::new(terms.count());
-        if variables.filter(is_wide).nth(1).is_none() {
+        if rules.integers().filter(is_wide).nth(1).is_none() {
             return Vec::new();
         }
-        let (mut matrices, mut pairs, mut budget) = (FxHashMap::default(), Vec::new(), BUDGET);
-        constraints.retain(|&constraint| {
+        let (mut matrices, mut pairs, mut budget) =
+            (std::mem::take(&mut self.tables.matrices), Vec::new(), BUDGET);
+        rules.constraints.retain(|&constraint| {
             let Some(variables) =
                 self.has_lookup(constraint, &mut is_indexed, 0).then(|| variables_under(terms, [constraint]))
             else {
@@ -100,7 +95,9 @@ impl Lowering<'_> {
             pairs.extend(matrix.clone().map(|matrix| WidePair { variables, matrix }));
             matrix.is_none()
         });
-        self.narrow_along(&pairs, constraints);
+        matrices.retain(|_, matrix| matrix.is_some());
+        self.tables.matrices = matrices;
+        self.narrow_along(&pairs, &rules.constraints);
         pairs
     }
 

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod check;
+mod claims;
 mod connected;
 mod cumulative;
 mod disjunctive;
@@ -28,6 +29,7 @@ mod value_sets;
 use crate::engine::{Lit, Table};
 pub use arithmetic::Arithmetic;
 pub use check::{Check, Input};
+pub use claims::{Claim, Claims};
 pub use connected::Connected;
 pub use cumulative::{Cumulative, Task};
 pub use disjunctive::Disjunctive;
