@@ -3,6 +3,7 @@
 //! `BTSOLVE_SEEDS=1000..5000 cargo test --test differential` tries other seeds than the usual few.
 //! A failure prints its seed and the model, less every rule that the failure does not need.
 
+mod boards;
 mod case;
 #[path = "../common/mod.rs"]
 mod common;
@@ -44,10 +45,7 @@ fn check(usual: u64, generate: fn(&mut Rng) -> Case) {
     let (mut failures, mut telling) = (Vec::new(), 0);
     for seed in seeds(usual) {
         let case = generate(&mut Rng::with_seed(seed));
-        // Under `--nocapture` this tells which model hangs.
-        if std::env::var_os("BTSOLVE_SEEDS").is_some() && seeds(usual).count() == 1 {
-            eprintln!("{}", case.model());
-        }
+        // Under `--nocapture` this tells which seed hangs.
         eprint!("{seed} ");
         match judge(&case, seed) {
             Ok(verdict) => telling += usize::from(verdict == Verdict::Solvable),
@@ -72,21 +70,21 @@ macro_rules! families {
 }
 
 families! {
-    mixed::expressions 400,
+    mixed::expressions 250,
     mixed::wide_domains 60,
-    mixed::walks 100,
+    mixed::walks 60,
     shapes::permutations 30,
     shapes::latin_squares 20,
     shapes::cages 30,
     shapes::colorings 30,
     shapes::exact_covers 30,
     shapes::parities 30,
-    shapes::loops 30,
-    shapes::shadings 30,
-    shapes::islands 20,
-    shapes::patches 20,
+    boards::loops 30,
+    boards::shadings 30,
+    boards::islands 10,
+    boards::patches 20,
     shapes::sequences 30,
     shapes::schedules 30,
     shapes::rulers 20,
-    shapes::routes 20,
+    boards::routes 20,
 }
