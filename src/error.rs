@@ -37,6 +37,8 @@ pub(crate) enum Cause {
     NeverDefined,
     /// A shape depends on a variable, which only `show` allows.
     NeedsConstant,
+    /// An overflow, or a limit. In a `show` it may not arise once the variables are known.
+    TooLarge,
     Stopped,
     /// The data reader's own report.
     Data(Error),

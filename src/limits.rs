@@ -10,7 +10,7 @@ pub const CALL_DEPTH: usize = 10_000;
 /// How many elements a collection, or the terms of a model, may have.
 pub const ELEMENTS: usize = 100_000_000;
 /// How large a model file may be, in bytes.
-pub const MODEL_BYTES: usize = 64 << 20;
+pub const MODEL_BYTES: usize = 2 << 20;
 /// How large one puzzle's data may be, in bytes. A file may hold any number of puzzles.
 pub const PUZZLE_BYTES: usize = 8 << 20;
 

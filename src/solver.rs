@@ -28,6 +28,7 @@ pub struct Solver<'p> {
     pub(crate) clues: Vec<Lit>,
     pub(crate) assignment: Assignment,
     pub(crate) report: Option<Box<dyn FnMut(Progress) + 'p>>,
+    warn: Option<Box<dyn FnMut(Error) + 'p>>,
 }
 
 impl<'p> Solver<'p> {
@@ -43,12 +44,18 @@ impl<'p> Solver<'p> {
             clues: Vec::new(),
             assignment: Assignment::default(),
             report: None,
+            warn: None,
         }
     }
 
     /// Has `report` called about every 50 ms during a search.
     pub fn on_progress(&mut self, report: impl FnMut(Progress) + 'p) {
         self.report = Some(Box::new(report));
+    }
+
+    /// Has `warn` called with each likely slip in the model, once, as puzzles are built.
+    pub fn on_warning(&mut self, warn: impl FnMut(Error) + 'p) {
+        self.warn = Some(Box::new(warn));
     }
 
     /// Reads and builds the next puzzle, or gives `None` if the data has ended.
@@ -60,6 +67,11 @@ impl<'p> Solver<'p> {
         match self.evaluator.next_puzzle(data) {
             Ok(()) => {
                 data.end_puzzle()?;
+                if let Some(warn) = &mut self.warn {
+                    for warning in self.evaluator.take_warnings() {
+                        warn(warning.report(&self.program.tree.sources).into_warning());
+                    }
+                }
                 self.lower(task);
             }
             Err(fault) if matches!(fault.0.cause, Cause::Stopped) => {

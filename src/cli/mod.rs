@@ -116,6 +116,8 @@ impl Run {
         let mut solver = Solver::new(&program, self.arguments.options(self.stop.clone()));
         let console = self.console.clone();
         solver.on_progress(move |progress| console.borrow_mut().searching(progress));
+        let console = self.console.clone();
+        solver.on_warning(move |warning| console.borrow_mut().remark(&report(warning)));
         let task = self.arguments.task();
         for puzzle in 1.. {
             let mut search = match solver.next_puzzle(&mut data, task) {

@@ -2,22 +2,16 @@
 
 use super::convert::needs_constant;
 use super::expression::checked;
-use super::{Evaluator, Value, Values, within_limit};
+use super::quick::on_integers;
+use super::{Array, Evaluator, Value, Values};
 use crate::error::{Cause, Fallible, Fault};
 use crate::model::{self, Intervals, Op, Overflow};
 use crate::syntax::Operator;
 
-const OVERFLOW: &str = "this can overflow: integers have 64 bits";
-
 impl From<Overflow> for Fault {
     fn from(_: Overflow) -> Self {
-        Fault::new(OVERFLOW).help("use smaller numbers, or narrow the domains that go into it")
-    }
-}
-
-impl Fault {
-    pub(super) fn is_overflow(&self) -> bool {
-        self.0.message == OVERFLOW
+        Fault::caused(Cause::TooLarge, "this can overflow: integers have 64 bits")
+            .help("use smaller numbers, or narrow the domains that go into it")
     }
 }
 
@@ -29,23 +23,12 @@ pub fn fitting(value: Option<i64>) -> Fallible<i64> {
 impl Evaluator<'_> {
     #[inline]
     pub(super) fn operate(&mut self, operator: Operator, left: &Value, right: &Value) -> Fallible<Value> {
-        use Value::{Int, Pair};
-        Ok(match (operator, left, right) {
-            (Operator::Add, Int(a), Int(b)) => Int(fitting(a.checked_add(*b))?),
-            (Operator::Subtract, Int(a), Int(b)) => Int(fitting(a.checked_sub(*b))?),
-            (Operator::Multiply, Int(a), Int(b)) => Int(fitting(a.checked_mul(*b))?),
-            (Operator::Range, Int(low), Int(high)) => Value::Range(*low, *high),
-            (Operator::Add, Pair(a, b), Pair(c, d)) => {
-                Pair(fitting(a.checked_add(*c))?, fitting(b.checked_add(*d))?)
-            }
-            (Operator::Subtract, Pair(a, b), Pair(c, d)) => {
-                Pair(fitting(a.checked_sub(*c))?, fitting(b.checked_sub(*d))?)
-            }
-            (Operator::Multiply, Int(k), Pair(a, b)) => {
-                Pair(fitting(k.checked_mul(*a))?, fitting(k.checked_mul(*b))?)
-            }
-            _ => return self.strictly(false, |this| this.operate_on_any(operator, left, right)),
-        })
+        if let (Value::Int(a), Value::Int(b)) = (left, right)
+            && let Some(value) = on_integers(operator, *a, *b)
+        {
+            return Ok(Value::Int(value));
+        }
+        self.strictly(false, |this| this.operate_on_any(operator, left, right))
     }
 
     fn operate_on_any(&mut self, operator: Operator, left: &Value, right: &Value) -> Fallible<Value> {
@@ -57,7 +40,7 @@ impl Evaluator<'_> {
             Operator::Add | Operator::Multiply => 1,
             Operator::Subtract => -1,
         };
-        let is_tuple = |value: &Value| value.kind() == "a tuple";
+        let is_tuple = Value::may_be_tuple;
         if !(left.is_numeric() && right.is_numeric()) && (is_tuple(left) || is_tuple(right)) {
             let (left, right) = (self.defined(left)?, self.defined(right)?);
             return self.operate_on_tuples(operator, [(left, is_tuple(left)), (right, is_tuple(right))]);
@@ -101,20 +84,22 @@ impl Evaluator<'_> {
 
     /// `Multiply`, `Divide`, `Remainder` or `Power`.
     pub(super) fn binary(&mut self, op: Op, left: &Value, right: &Value) -> Fallible<Value> {
-        let (allowed, complaint) = match op {
-            Op::Multiply => (Intervals::default().complement(), ""),
-            Op::Power => (Intervals::range(0, i64::MAX), "the exponent is negative"),
-            _ => (Intervals::range(0, 0).complement(), "division by zero"),
+        let ((low, high), complaint) = match op {
+            Op::Multiply => ((1, 0), ""),
+            Op::Power => ((i64::MIN, -1), "the exponent is negative"),
+            _ => ((0, 0), "division by zero"),
         };
-        if right.as_int().is_some_and(|right| !allowed.contains(right)) {
+        if right.as_int().is_some_and(|right| (low..=high).contains(&right)) {
             return Err(Fault::caused(Cause::Undefined, complaint));
         }
         if let (Some(a), Some(b)) = (left.as_int(), right.as_int()) {
             return Ok(Value::Int(fitting(model::binary(op, a, b))?));
         }
         let (a, b) = (self.number(left)?, self.number(right)?);
-        let defined = self.model.terms.within(b, &allowed);
-        self.guard(defined)?;
+        if op != Op::Multiply && !right.is_constant() {
+            let defined = self.model.terms.within(b, &Intervals::range(low, high).complement());
+            self.guard(defined)?;
+        }
         Ok(Value::Number(self.model.terms.binary(op, a, b)?))
     }
 
@@ -145,14 +130,17 @@ impl Evaluator<'_> {
                 self.lift(*position, options, &mut |this, option| this.concatenate(option, right))
             }
             _ if left.is_text() && right.is_text() => {
-                let text = left.as_text().into_iter().chain(right.as_text()).collect::<String>();
-                within_limit(text.len() as u64).map(|_| Value::text(&text))
+                let texts = [left, right].map(|text| text.as_text().unwrap_or_default());
+                self.spend(2 * (texts[0].len() + texts[1].len()) as u64)?;
+                Ok(Value::text(&texts.concat()))
             }
             _ => {
+                // Counting the elements read as well as those made refuses a doubling while memory lasts.
                 let length = self.length(left)?.saturating_add(self.length(right)?);
-                within_limit(length)?;
+                self.spend(length)?;
                 let (left, right) = (self.array(left)?, self.array(right)?);
-                checked(Value::list(left.values.iter().chain(&right.values).cloned()))
+                let values = self.listing(length, left.values.iter().chain(&right.values).cloned())?;
+                checked(Value::Array(Array::new(None, values)))
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::hash::{BuildHasher, Hash, Hasher};
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 use hashbrown::HashTable;
@@ -31,10 +32,15 @@ impl Array {
         for value in &values {
             constant &= value.is_constant();
             let value = if let Value::Guarded(_, inner) = value { inner } else { value };
-            if let Value::Array(inner) | Value::Tuple(inner) = value {
-                (depth, size) = (depth.max(inner.depth), size.saturating_add(inner.size));
+            match value {
+                Value::Array(inner) | Value::Tuple(inner) => {
+                    (depth, size) = (depth.max(inner.depth), size.saturating_add(inner.size));
+                }
+                Value::Choice(_, options) => depth = depth.max(options.depth),
+                _ => {}
             }
         }
+        depth = depth.max(keys.as_ref().map_or(0, |keys| keys.depth));
         let keys = keys.filter(|keys| !keys.counts_from_one());
         Rc::new(Self {
             keys,
@@ -133,6 +139,8 @@ pub struct Keys {
     pub frame: Option<Frame>,
     /// The kind of every key, if they share one.
     pub plain: Option<Plain>,
+    /// How deeply arrays nest in the keys.
+    depth: u16,
     finder: Finder,
     as_list: OnceCell<Rc<Array>>,
 }
@@ -141,7 +149,17 @@ pub struct Keys {
 enum Finder {
     /// For each cell of the frame, its position plus one.
     Dense(Frame, Vec<u32>),
+    /// So few that looking at each is quickest.
+    Few,
     Hashed(HashTable<u32>),
+}
+
+fn hash(key: &Value) -> u64 {
+    match (key, key.as_link()) {
+        (_, Some(link)) => FxBuildHasher.hash_one(link),
+        (Value::Char(only), _) => FxBuildHasher.hash_one(only),
+        _ => FxBuildHasher.hash_one(key),
+    }
 }
 
 impl Keys {
@@ -152,6 +170,7 @@ impl Keys {
         let plain = plain.filter(|_| frame.is_some() || values.iter().all(|value| value.plain() == plain));
         let mut finder = match frame.filter(|frame| frame.area() <= 8 * values.len() as u64 + 64) {
             Some(frame) => Finder::Dense(frame, vec![0; frame.area() as usize]),
+            None if values.len() <= 8 => Finder::Few,
             None => Finder::Hashed(HashTable::with_capacity(values.len())),
         };
         let (mut kept, mut repeated) = (0, None);
@@ -164,7 +183,10 @@ impl Keys {
             }
         }
         values.truncate(kept);
-        Rc::new(Self { values, repeated, frame, plain, finder, as_list: OnceCell::new() })
+        let depth_of =
+            |key: &Value| if let Value::Array(key) | Value::Tuple(key) = key { key.depth } else { 0 };
+        let depth = if plain.is_some() { 0 } else { values.iter().map(depth_of).max().unwrap_or(0) };
+        Rc::new(Self { values, repeated, frame, plain, depth, finder, as_list: OnceCell::new() })
     }
 
     /// Every cell of a grid, in reading order.
@@ -181,10 +203,42 @@ impl Keys {
             (Finder::Dense(frame, slots), &Value::Pair(row, column)) => {
                 (slots[frame.slot(row, column)?] as usize).checked_sub(1)
             }
-            (Finder::Dense(..), _) => None,
-            (Finder::Hashed(table), _) => table
-                .find(FxBuildHasher.hash_one(key), |&at| self.values[at as usize] == *key)
-                .map(|&at| at as usize),
+            (Finder::Few, &Value::Char(wanted)) => {
+                self.values.iter().position(|key| matches!(*key, Value::Char(only) if only == wanted))
+            }
+            _ => self.search(key),
+        }
+    }
+
+    #[inline]
+    pub fn cell_position(&self, (row, column): (i64, i64)) -> Option<usize> {
+        self.position(&ManuallyDrop::new(Value::Pair(row, column)))
+    }
+
+    /// Finds a link without making a value of it.
+    pub fn link_position(&self, link: [(i64, i64); 2]) -> Option<usize> {
+        self.find(|| FxBuildHasher.hash_one(link), |key| key.as_link() == Some(link))
+    }
+
+    fn search(&self, wanted: &Value) -> Option<usize> {
+        match (wanted, wanted.as_link()) {
+            (_, Some(link)) => self.link_position(link),
+            (&Value::Char(wanted), _) => self.find(
+                || FxBuildHasher.hash_one(wanted),
+                |key| matches!(*key, Value::Char(only) if only == wanted),
+            ),
+            _ => self.find(|| hash(wanted), |key| key == wanted),
+        }
+    }
+
+    #[inline]
+    fn find(&self, hash: impl Fn() -> u64, is_wanted: impl Fn(&Value) -> bool) -> Option<usize> {
+        match &self.finder {
+            Finder::Dense(..) => None,
+            Finder::Few => self.values.iter().position(is_wanted),
+            Finder::Hashed(table) => {
+                table.find(hash(), |&at| is_wanted(&self.values[at as usize])).map(|&at| at as usize)
+            }
         }
     }
 
@@ -200,7 +254,7 @@ impl Keys {
 impl Finder {
     /// Files the value at `position`, unless an equal one is filed.
     fn add(&mut self, values: &[Value], position: usize) -> bool {
-        let hash = |at: &u32| FxBuildHasher.hash_one(&values[*at as usize]);
+        let hash = |at: &u32| hash(&values[*at as usize]);
         match (self, &values[position]) {
             (Self::Dense(frame, slots), &Value::Pair(row, column)) => {
                 frame.slot(row, column).is_some_and(|slot| {
@@ -212,6 +266,7 @@ impl Finder {
                 })
             }
             (Self::Dense(..), _) => false,
+            (Self::Few, value) => !values[..position].contains(value),
             (Self::Hashed(table), value) => {
                 let entry = table.entry(hash(&(position as u32)), |&at| values[at as usize] == *value, hash);
                 *entry.or_insert(position as u32).get() == position as u32

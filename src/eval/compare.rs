@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::truth::Truth;
 use super::{Array, Evaluator, Keys, Value};
 use crate::error::{Fallible, Fault};
 use crate::model::{Term, Terms};
@@ -14,21 +15,17 @@ pub fn compare_simply(
     comparison: Comparison,
     left: &Value,
     right: &Value,
-) -> Option<Value> {
+) -> Option<Truth> {
     let order = match (left, right, comparison) {
         (_, _, Comparison::In | Comparison::NotIn) => return None,
         (Value::Int(a), Value::Int(b), _) => a.cmp(b),
         (Value::Char(a), Value::Char(b), _) => a.cmp(b),
         (Value::Pair(a, b), Value::Pair(c, d), _) => (a, b).cmp(&(c, d)),
-        (Value::Number(term), Value::Int(value), Comparison::Equal) => {
-            return Some(Value::Condition(terms.equals(*term, *value)));
-        }
-        (Value::Choice(position, options), Value::Char(_), Comparison::Equal) if options.plain.is_some() => {
-            return Some(Value::Condition(terms.equals(*position, options.position(right)? as i64)));
-        }
+        (_, _, Comparison::Equal) => return equal_simply(terms, left, right),
+        (_, _, Comparison::Unequal) => return Some(equal_simply(terms, left, right)?.negated(terms)),
         _ => return None,
     };
-    Some(Value::Bool(match comparison {
+    Some(Truth::from(match comparison {
         Comparison::Less => order.is_lt(),
         Comparison::AtMost => order.is_le(),
         Comparison::Greater => order.is_gt(),
@@ -37,13 +34,29 @@ pub fn compare_simply(
     }))
 }
 
+#[inline]
+fn equal_simply(terms: &mut Terms, left: &Value, right: &Value) -> Option<Truth> {
+    use Value::{Blank, Char, Choice, Condition, Int, Number, Pair};
+    Some(Truth::varying(match (left, right) {
+        (Number(a) | Condition(a), Number(b) | Condition(b)) => terms.equal(*a, *b),
+        (Number(term) | Condition(term), _) => terms.equals(*term, right.as_int()?),
+        (Choice(position, options), Char(_) | Pair(..)) if options.plain.is_some() => {
+            terms.equals(*position, options.position(right)? as i64)
+        }
+        (Blank, Blank) => return Some(true.into()),
+        (Int(_) | Char(_), Blank) | (Blank, Int(_) | Char(_)) => return Some(false.into()),
+        _ => return None,
+    }))
+}
+
 impl Evaluator<'_> {
     #[inline]
-    pub(super) fn compare(&mut self, comparison: Comparison, left: &Value, right: &Value) -> Fallible<Value> {
-        match compare_simply(&mut self.model.terms, comparison, left, right) {
-            Some(value) => Ok(value),
-            None => self.strictly(true, |this| this.compare_any(comparison, left, right)),
+    pub(super) fn compare(&mut self, comparison: Comparison, left: &Value, right: &Value) -> Fallible<Truth> {
+        if let Some(truth) = compare_simply(&mut self.model.terms, comparison, left, right) {
+            return Ok(truth);
         }
+        let value = self.strictly(true, |this| this.compare_any(comparison, left, right))?;
+        self.truth_of(&value)
     }
 
     fn compare_any(&mut self, comparison: Comparison, left: &Value, right: &Value) -> Fallible<Value> {
@@ -229,7 +242,7 @@ impl Evaluator<'_> {
         if let Some(ranks) = self.ranks(&values) {
             return Ok(Some(ranks));
         }
-        if !values.iter().all(|value| value.kind() == "a tuple") {
+        if !values.iter().all(Value::may_be_tuple) {
             return Ok(None);
         }
         let Ok(tuples) = values.iter().map(|value| self.sequence(value)).collect::<Fallible<Vec<_>>>() else {
@@ -268,6 +281,7 @@ impl Evaluator<'_> {
             return Ok(());
         }
         // A merge sort of our own, since a comparison can fail.
+        self.keep_going()?;
         let mut upper = values.split_off(values.len() / 2);
         self.sort(values)?;
         self.sort(&mut upper)?;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Array, Evaluator, Keys, Value, within_limit};
+use super::{Array, Evaluator, Keys, Value};
 use crate::error::{Cause, Fallible, Fault};
 use crate::model::{Intervals, Term};
 
@@ -132,11 +132,9 @@ impl Evaluator<'_> {
         let values = match value {
             Value::Array(array) | Value::Tuple(array) => return Ok(array.clone()),
             Value::Pair(a, b) => [*a, *b].map(Value::Int).into(),
-            Value::Range(low, high) => {
-                within_limit(value.range_length()).map(|_| (*low..=*high).map(Value::Int).collect())?
-            }
+            Value::Range(low, high) => self.listing(value.range_length(), (*low..=*high).map(Value::Int))?,
             Value::Char(_) => [value.clone()].into_iter().collect(),
-            Value::Text(text) => text.chars().map(Value::Char).collect(),
+            Value::Text(text) => self.listing(text.chars().count() as u64, text.chars().map(Value::Char))?,
             Value::Guarded(defined, inner) => {
                 let array = self.sequence(inner)?;
                 let values = array.values.iter().map(|value| self.guarded(*defined, value.clone())).collect();
@@ -180,6 +178,7 @@ impl Evaluator<'_> {
         let mut seen = rustc_hash::FxHashSet::default();
         let mut kept = Vec::new();
         for value in &keys.values {
+            self.keep_going()?;
             if seen.insert(self.canonical(value)?) {
                 kept.push(value.clone());
             }

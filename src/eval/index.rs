@@ -7,7 +7,7 @@ use crate::model::{Intervals, Term};
 use crate::syntax::{Expr, ExprKind};
 
 impl Evaluator<'_> {
-    #[inline]
+    #[inline(never)]
     pub(super) fn indexed(&mut self, array: &Expr, key: &Expr) -> Fallible<Value> {
         let index = self.eval(key)?;
         // The usual case, without copying the array's handle.
@@ -41,6 +41,9 @@ impl Evaluator<'_> {
         match (collection, key) {
             (Value::Pair(a, b), Value::Int(at @ (1 | 2))) => {
                 return Ok(Value::Int(if *at == 1 { *a } else { *b }));
+            }
+            (Value::Text(text), &Value::Int(at @ 1..)) => {
+                return text.chars().nth(at as usize - 1).map(Value::Char).ok_or_else(missing);
             }
             (Value::Range(low, _), Value::Int(at)) => {
                 let inside = *at >= 1 && *at as u64 <= collection.range_length();
@@ -158,6 +161,9 @@ impl Evaluator<'_> {
             (None, Ok(length @ 1..)) => format!("1..{length}"),
             _ => return format!("`{name}` is empty"),
         };
+        if keys.is_some_and(|keys| keys.frame.is_some()) && key.is_numeric() {
+            return format!("the keys of `{name}` are {described}: write `{name}[row, column]`");
+        }
         let from_zero = matches!(key, Value::Int(0) | Value::Pair(0, _) | Value::Pair(_, 0));
         format!(
             "the keys of `{name}` are {described}{}",

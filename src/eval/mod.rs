@@ -4,34 +4,43 @@ mod arithmetic;
 mod array;
 mod builtins;
 mod compare;
+mod comprehension;
 mod convert;
 mod expression;
 mod index;
 mod input;
 mod membership;
+mod pace;
 mod partial;
+mod quick;
 mod recall;
 mod show;
 mod statement;
+mod truth;
 mod value;
+mod warnings;
 
 use std::rc::Rc;
 
 use crate::error::{Fallible, Fault};
-use crate::limits::{ELEMENTS, Stop};
+use crate::limits::Stop;
 use crate::model::{Model, Part, Term};
 use crate::syntax::{Read, Statement, TopStatement, Tree};
 pub use array::{Array, Keys, Values};
 pub use builtins::signatures;
 pub use input::{Inputs, Type, Word};
+use pace::{Pace, within_limit};
 pub use show::Shown;
 pub use value::Value;
+use warnings::Warnings;
 
 /// Evaluates one puzzle after another, running again only the statements whose inputs changed.
 pub struct Evaluator<'t> {
     tree: &'t Tree,
     pub model: Model,
     stop: Stop,
+    pace: Pace,
+    warnings: Warnings,
     /// The global slots, then a frame for each call under way.
     stack: Vec<Value>,
     frame: usize,
@@ -52,6 +61,8 @@ pub struct Evaluator<'t> {
     plans: Vec<show::Plan>,
     /// By comprehension.
     results: Vec<recall::Results>,
+    /// Working space for looking up a result.
+    words: Vec<i64>,
     /// How many terms a puzzle needs when none are left from earlier ones.
     fresh_terms: usize,
     /// The last result of `cells(height, width)`, which loops ask for again and again.
@@ -83,6 +94,8 @@ impl<'t> Evaluator<'t> {
                 ..Model::default()
             },
             stop,
+            pace: Pace::default(),
+            warnings: Warnings::of(tree),
             stack: vec![Value::Blank; tree.global_slots],
             frame: 0,
             call_depth: 0,
@@ -95,6 +108,7 @@ impl<'t> Evaluator<'t> {
             types: tree.statements.iter().map(|_| None).collect(),
             plans: Vec::new(),
             results: (0..tree.comprehensions).map(|_| recall::Results::default()).collect(),
+            words: Vec::new(),
             fresh_terms: 0,
             last_grid: None,
         }
@@ -112,6 +126,7 @@ impl<'t> Evaluator<'t> {
             self.forget();
         }
         self.stamp += 1;
+        self.pace.restart();
         let done = (0..self.tree.statements.len()).try_for_each(|index| self.top_statement(index, inputs));
         if let Err(fault) = done.and_then(|()| self.plan_shows()) {
             self.forget();
@@ -123,8 +138,14 @@ impl<'t> Evaluator<'t> {
         Ok(())
     }
 
+    /// The warnings that have come up since the last call.
+    pub fn take_warnings(&mut self) -> Vec<Fault> {
+        std::mem::take(&mut self.warnings.unreported)
+    }
+
     fn forget(&mut self) {
-        *self = Self { stamp: self.stamp, ..Self::new(self.tree, self.stop.clone()) };
+        let warnings = std::mem::take(&mut self.warnings);
+        *self = Self { stamp: self.stamp, warnings, ..Self::new(self.tree, self.stop.clone()) };
     }
 
     fn changed_since(&self, reads: &[Read], stamp: u64) -> bool {
@@ -168,22 +189,4 @@ impl<'t> Evaluator<'t> {
         }
         Ok(())
     }
-
-    /// Called on every round of every loop.
-    #[inline]
-    fn keep_going(&self) -> Fallible<()> {
-        // A solution that was found is still shown after a stop.
-        if self.stop.requested() && self.phase != Phase::Showing {
-            return Err(Fault::stopped());
-        }
-        within_limit(self.model.terms.size() as u64).map(drop)
-    }
-}
-
-fn within_limit(elements: u64) -> Fallible<usize> {
-    if elements > ELEMENTS as u64 {
-        let millions = ELEMENTS / 1_000_000;
-        return Err(Fault::new(format!("this needs more than the limit of {millions} million elements")));
-    }
-    Ok(elements as usize)
 }

@@ -24,9 +24,11 @@ impl Evaluator<'_> {
         operation: impl FnOnce(&mut Self) -> Fallible<Value>,
     ) -> Fallible<Value> {
         let mark = self.guards.len();
-        match operation(self) {
-            Ok(value) if self.guards.len() == mark => Ok(value),
-            outcome => self.settle(outcome, mark, boolean),
+        let outcome = operation(self);
+        if outcome.is_ok() && self.guards.len() == mark {
+            outcome
+        } else {
+            self.settle(outcome, mark, boolean)
         }
     }
 
@@ -36,10 +38,12 @@ impl Evaluator<'_> {
         match outcome {
             Ok(value) => Ok(self.guarded(defined, value)),
             Err(fault) => match fault.0.cause {
-                Cause::NeverDefined | Cause::Undefined if showing && boolean => Ok(Value::Bool(false)),
+                // On a solution, only an undefined value is no constant.
+                Cause::NeverDefined | Cause::Undefined | Cause::NeedsConstant if showing => {
+                    Ok(if boolean { Value::Bool(false) } else { Value::Undefined })
+                }
                 Cause::NeverDefined if boolean => Ok(Value::Condition(Term::FALSE)),
                 Cause::NeverDefined => Ok(Value::Undefined),
-                Cause::Undefined if showing => Ok(Value::Undefined),
                 _ => Err(fault),
             },
         }
@@ -119,7 +123,7 @@ impl Evaluator<'_> {
                 Ok(outcome) => outcome,
                 Err(fault) => match fault.0.cause {
                     Cause::Undefined => (Term::FALSE, None),
-                    Cause::Mistake if options.plain.is_none() && !fault.is_overflow() => {
+                    Cause::Mistake if options.plain.is_none() => {
                         refusal.get_or_insert(fault);
                         (Term::FALSE, None)
                     }
@@ -207,11 +211,7 @@ impl Evaluator<'_> {
 
     /// A choice among collections of one shape, as one collection of choices.
     pub(super) fn merge(&mut self, position: Term, options: &[Value]) -> Fallible<Option<Value>> {
-        let is_tuple = |option: &Value| match option {
-            Value::Choice(_, inner) => inner.values[0].is_tuple(),
-            _ => option.is_tuple(),
-        };
-        let tuples = options.iter().all(is_tuple);
+        let tuples = options.iter().all(Value::may_be_tuple);
         if !tuples && !options.iter().all(|option| option.is_array() || option.is_text()) {
             return Ok(None);
         }

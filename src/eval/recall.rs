@@ -6,7 +6,6 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::{Evaluator, Phase, Value};
 use crate::error::Fallible;
@@ -16,60 +15,92 @@ use crate::syntax::Comprehension;
 const PATIENCE: usize = 200;
 /// Larger results are not worth the memory.
 const MOST_ELEMENTS: u32 = 256;
-
-/// Arrays count as the same only if they are one array, which is quick to tell.
-#[derive(PartialEq, Eq, Hash)]
-enum Input {
-    Small(Value),
-    Address(usize),
-}
-
-type Inputs = SmallVec<[Input; 3]>;
+const LONGEST_TEXT: usize = 64;
 
 #[derive(Default)]
 pub struct Results {
-    known: FxHashMap<Inputs, Value>,
-    /// The arrays whose addresses are in use, so that no other can take their place.
+    /// By the words that [`spell`] gives for the inputs.
+    known: FxHashMap<Box<[i64]>, Value>,
+    /// The values whose addresses are in use, so that no other can take their place.
     held: Vec<Value>,
     hits: usize,
 }
 
+/// Appends words that tell the value from any other, or returns false.
+///
+/// Arrays count as the same only if they are one array, which is quick to tell.
+#[inline]
+fn spell(value: &Value, keys_only: bool, words: &mut Vec<i64>) -> bool {
+    fn address<T>(shared: &Rc<T>) -> i64 {
+        Rc::as_ptr(shared).addr() as i64
+    }
+    match value {
+        Value::Blank => words.push(0),
+        Value::Bool(truth) => words.extend([1, i64::from(*truth)]),
+        Value::Int(value) => words.extend([2, *value]),
+        Value::Char(only) => words.extend([3, *only as i64]),
+        Value::Pair(row, column) => words.extend([4, *row, *column]),
+        Value::Range(low, high) => words.extend([5, *low, *high]),
+        Value::Number(term) => words.extend([6, term.index() as i64]),
+        Value::Condition(term) => words.extend([7, term.index() as i64]),
+        Value::Choice(position, options) => words.extend([8, position.index() as i64, address(options)]),
+        Value::Array(array) if keys_only && let Some(keys) = &array.keys => words.extend([9, address(keys)]),
+        Value::Array(array) => words.extend([10, address(array)]),
+        Value::Tuple(array) => words.extend([11, address(array)]),
+        Value::Walk(walk, _) => words.extend([12, *walk as i64]),
+        Value::Text(text) if text.len() <= LONGEST_TEXT => {
+            words.extend([13, text.len() as i64]);
+            words.extend(
+                text.as_bytes()
+                    .chunks(7)
+                    .map(|bytes| bytes.iter().fold(0, |word, &byte| word << 8 | i64::from(byte))),
+            );
+        }
+        _ => return false,
+    }
+    true
+}
+
 impl Evaluator<'_> {
     /// The value of `compute`, which depends on nothing but the comprehension's inputs.
+    #[inline(never)]
     pub(super) fn recall(
         &mut self,
         comprehension: &Comprehension,
         compute: impl FnOnce(&mut Self) -> Fallible<Value>,
     ) -> Fallible<Value> {
-        let results = &self.results[comprehension.number];
-        let is_worthwhile =
-            self.phase == Phase::Building && results.known.len() < results.hits.min(1 << 16) + PATIENCE;
-        let Some(names) = comprehension.inputs.as_ref().filter(|_| is_worthwhile) else {
+        if !self.spell_inputs(comprehension) {
             return compute(self);
-        };
-        let input = |&(slot, keys_only): &(_, bool)| match self.slot(slot) {
-            Value::Array(array) if keys_only && let Some(keys) = &array.keys => {
-                Input::Address(Rc::as_ptr(keys).addr())
-            }
-            Value::Array(array) | Value::Tuple(array) => {
-                Input::Address(Rc::as_ptr(array).addr() + usize::from(self.slot(slot).is_tuple()))
-            }
-            small => Input::Small(small.clone()),
-        };
-        let inputs: Inputs = names.iter().map(input).collect();
-        if let Some(value) = results.known.get(&inputs).cloned() {
-            self.results[comprehension.number].hits += 1;
-            return Ok(value);
         }
+        let results = &mut self.results[comprehension.number];
+        if let Some(value) = results.known.get(&self.words[..]) {
+            results.hits += 1;
+            return Ok(value.clone());
+        }
+        let words = self.words[..].into();
         let value = compute(self)?;
         if !matches!(&value, Value::Array(array) if array.size > MOST_ELEMENTS) {
-            let held: SmallVec<[Value; 3]> = names.iter().map(|&(slot, _)| self.slot(slot).clone()).collect();
-            let results = &mut self.results[comprehension.number];
-            results
-                .held
-                .extend(held.into_iter().filter(|value| matches!(value, Value::Array(_) | Value::Tuple(_))));
-            results.known.insert(inputs, value.clone());
+            for &(slot, _) in comprehension.inputs.iter().flatten() {
+                if let input @ (Value::Array(_) | Value::Tuple(_) | Value::Choice(..)) = self.slot(slot) {
+                    let input = input.clone();
+                    self.results[comprehension.number].held.push(input);
+                }
+            }
+            self.results[comprehension.number].known.insert(words, value.clone());
         }
         Ok(value)
+    }
+
+    /// Returns whether the comprehension is worth remembering, and its inputs are now in `words`.
+    fn spell_inputs(&mut self, comprehension: &Comprehension) -> bool {
+        let results = &self.results[comprehension.number];
+        if self.phase != Phase::Building || results.known.len() >= results.hits.min(1 << 16) + PATIENCE {
+            return false;
+        }
+        let names = super::quick::Names { stack: &self.stack, frame: self.frame };
+        self.words.clear();
+        comprehension.inputs.as_ref().is_some_and(|inputs| {
+            inputs.iter().all(|&(slot, keys_only)| spell(names.slot(slot), keys_only, &mut self.words))
+        })
     }
 }

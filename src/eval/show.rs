@@ -60,7 +60,12 @@ impl<'t> Evaluator<'t> {
         let value = self.eval(expression);
         self.phase = Phase::Building;
         match value {
-            Err(fault) if matches!(fault.0.cause, Cause::NeedsConstant | Cause::NeverDefined) => Ok(None),
+            Err(fault)
+                if matches!(fault.0.cause, Cause::NeedsConstant | Cause::NeverDefined | Cause::TooLarge) =>
+            {
+                self.pace.restart();
+                Ok(None)
+            }
             value => value.map(Some),
         }
     }
@@ -90,11 +95,14 @@ impl<'t> Evaluator<'t> {
             saved.push(std::mem::replace(&mut self.stack[read.slot], value));
         }
         self.phase = Phase::Showing;
+        self.pace.restart();
         let value = self.eval(expression);
         self.phase = Phase::Building;
         show.reads.iter().zip(saved).for_each(|(read, value)| self.stack[read.slot] = value);
         match value {
-            Err(fault) if matches!(fault.0.cause, Cause::NeverDefined) => Ok(Value::Blank),
+            Err(fault) if matches!(fault.0.cause, Cause::NeverDefined | Cause::NeedsConstant) => {
+                Ok(Value::Blank)
+            }
             value => Ok(concrete(&value?, &self.model.terms, assignment, &Value::Blank)),
         }
     }
@@ -116,14 +124,12 @@ pub fn concrete(value: &Value, terms: &Terms, assignment: &mut Assignment, undef
         }
         Value::Guarded(..) | Value::Undefined => undefined.clone(),
         Value::Array(array) | Value::Tuple(array) if !array.constant => {
-            let mut values = array.values.to_vec();
-            for value in &mut values {
-                match *value {
-                    Value::Number(term) => *value = Value::Int(assignment.value(terms, term)),
-                    _ => *value = concrete(value, terms, assignment, undefined),
-                }
-            }
-            let values = values.into();
+            let values = array.values.iter().map(|value| match *value {
+                Value::Number(term) => Value::Int(assignment.value(terms, term)),
+                Value::Condition(term) => Value::Bool(assignment.value(terms, term) != 0),
+                _ => concrete(value, terms, assignment, undefined),
+            });
+            let values = values.collect::<Vec<_>>().into();
             if value.is_tuple() { Value::tuple(values) } else { Value::like(array, values) }
         }
         Value::Walk(walk, network) | Value::Steps(walk, network) => {

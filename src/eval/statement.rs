@@ -7,6 +7,8 @@ use crate::syntax::{Binding, Declaration, Expr, Pattern, PatternKind, Slot, Stat
 
 /// More loop values than this would crowd a message.
 const MOST_BINDINGS: usize = 6;
+/// Itself, its term, and the two ends of its domain.
+const ELEMENTS_PER_VARIABLE: u64 = 4;
 
 enum Domain {
     Integers(Intervals),
@@ -25,7 +27,13 @@ impl Evaluator<'_> {
             }
             Statement::Require(rule) => self.truth(rule).map(|truth| self.require(truth.term, rule.span)),
             Statement::Assert { condition, message } => self.assert(condition, message),
-            Statement::For { pattern, items, body } => self.for_each(pattern, items, |this| this.block(body)),
+            Statement::For { pattern, items, body } => {
+                let (defined, collection) = self.collection(items)?;
+                if defined != Term::TRUE {
+                    self.require(defined, items.span);
+                }
+                self.for_each(pattern, items, &collection, |this| this.block(body))
+            }
             Statement::If { branches, otherwise } => self.branch(branches, otherwise),
             Statement::Objective { maximize, value } => {
                 let objective = self.eval(value)?;
@@ -95,17 +103,17 @@ impl Evaluator<'_> {
 
     pub(super) fn binding(&mut self, Binding { pattern, value }: &Binding) -> Fallible<()> {
         let value = self.eval(value)?;
-        self.bind(pattern, value)
+        self.bind(pattern, &value)
     }
 
     #[inline]
-    pub(super) fn bind(&mut self, pattern: &Pattern, value: Value) -> Fallible<()> {
+    pub(super) fn bind(&mut self, pattern: &Pattern, value: &Value) -> Fallible<()> {
         match &pattern.kind {
-            PatternKind::Name(Slot::Global(slot)) => self.stack[*slot] = value,
-            PatternKind::Name(Slot::Local(slot)) => self.stack[self.frame + slot] = value,
+            PatternKind::Name(Slot::Global(slot)) => self.stack[*slot].set(value),
+            PatternKind::Name(Slot::Local(slot)) => self.stack[self.frame + slot].set(value),
             PatternKind::Ignore => {}
             PatternKind::Tuple(parts) => {
-                self.take_apart(parts, &value).map_err(|fault| fault.at(pattern.span))?
+                self.take_apart(parts, value).map_err(|fault| fault.at(pattern.span))?
             }
         }
         Ok(())
@@ -114,10 +122,10 @@ impl Evaluator<'_> {
     fn take_apart(&mut self, parts: &[Pattern], value: &Value) -> Fallible<()> {
         match (value, parts) {
             (&Value::Pair(a, b), [first, second]) => {
-                self.bind(first, Value::Int(a))?;
-                self.bind(second, Value::Int(b))
+                self.bind(first, &Value::Int(a))?;
+                self.bind(second, &Value::Int(b))
             }
-            (Value::Undefined, _) => parts.iter().try_for_each(|part| self.bind(part, Value::Undefined)),
+            (Value::Undefined, _) => parts.iter().try_for_each(|part| self.bind(part, value)),
             _ => {
                 let elements =
                     self.sequence(value).ok().filter(|elements| elements.values.len() == parts.len());
@@ -125,33 +133,9 @@ impl Evaluator<'_> {
                     let message = format!("this pattern needs a tuple of {}", counted(parts.len(), "value"));
                     return Err(Fault::new(message).label(format!("it is given {}", self.describe(value))));
                 };
-                parts
-                    .iter()
-                    .zip(&elements.values)
-                    .try_for_each(|(part, element)| self.bind(part, element.clone()))
+                parts.iter().zip(&elements.values).try_for_each(|(part, element)| self.bind(part, element))
             }
         }
-    }
-
-    /// Runs `body` with `pattern` bound to each of the items.
-    pub(super) fn for_each(
-        &mut self,
-        pattern: &Pattern,
-        items: &Expr,
-        mut body: impl FnMut(&mut Self) -> Fallible<()>,
-    ) -> Fallible<()> {
-        let collection = self.eval(items)?;
-        let mut round = |this: &mut Self, item: Value| {
-            this.keep_going().map_err(|fault| fault.at(items.span))?;
-            this.bind(pattern, item)?;
-            body(this).map_err(|fault| this.with_bindings(fault, std::slice::from_ref(pattern)))
-        };
-        if let Value::Range(low, high) = collection {
-            within_limit(collection.range_length()).map_err(|fault| fault.at(items.span))?;
-            return (low..=high).try_for_each(|item| round(self, Value::Int(item)));
-        }
-        let array = self.array(&collection).map_err(|fault| fault.at(items.span))?;
-        array.values.iter().try_for_each(|item| round(self, item.clone()))
     }
 
     /// Notes in the fault what the constant names of the patterns stand for.
@@ -197,12 +181,14 @@ impl Evaluator<'_> {
             count = count.saturating_mul(self.length(&axis).map_err(|fault| fault.at(dimension.span))?);
             axes.push(axis);
         }
-        let count = within_limit(count)?;
+        within_limit(count.saturating_mul(ELEMENTS_PER_VARIABLE))?;
+        let count = count as usize;
         let keys = match &axes[..] {
             [] => return Ok(None),
             [Value::Range(1, _)] => return Ok(Some((None, count))),
             _ if count == 0 => return Ok(Some((None, 0))),
             [axis] => self.array(axis)?.as_keys().clone(),
+            &[Value::Range(1, height), Value::Range(1, width)] => Keys::grid(height, width),
             _ => {
                 let mut tuples = vec![Values::new()];
                 for axis in &axes {
@@ -216,7 +202,7 @@ impl Evaluator<'_> {
                 Keys::new(tuples.into_iter().map(Value::tuple).collect())
             }
         };
-        super::expression::no_repeats(&keys)?;
+        self.no_repeats(&keys)?;
         Ok(Some((Some(keys), count)))
     }
 
@@ -229,6 +215,10 @@ impl Evaluator<'_> {
             return Ok(Domain::Integers(set));
         }
         let array = self.array(&values).map_err(|fault| fault.at(domain.span))?;
+        if let [range @ Value::Range(..)] = &array.values[..] {
+            let fault = Fault::new("this domain has one value, which is a list").at(domain.span);
+            return Err(fault.help(format!("write the range without brackets: `{range}`")));
+        }
         Ok(match array.values.iter().map(Value::as_int).collect::<Option<Intervals>>() {
             Some(set) if array.values.iter().all(Value::is_boolean) => Domain::Booleans(set),
             Some(set) => Domain::Integers(set),

@@ -88,6 +88,24 @@ impl Value {
         Self::Array(Array::new(array.keys.clone(), values))
     }
 
+    /// Becomes a copy of `other`: in place if they are of one kind, as in the rounds of a loop.
+    #[inline]
+    pub fn set(&mut self, other: &Self) {
+        match (self, other) {
+            (Self::Int(old), Self::Int(new)) => *old = *new,
+            (Self::Char(old), Self::Char(new)) => *old = *new,
+            (Self::Pair(row, column), Self::Pair(a, b)) => (*row, *column) = (*a, *b),
+            (this, _) => this.clone_from(other),
+        }
+    }
+
+    /// The two cells of a link.
+    #[inline]
+    pub fn as_link(&self) -> Option<[(i64, i64); 2]> {
+        let Self::Tuple(ends) = self else { return None };
+        if let [Self::Pair(a, b), Self::Pair(c, d)] = ends.values[..] { Some([(a, b), (c, d)]) } else { None }
+    }
+
     #[inline]
     pub fn is_constant(&self) -> bool {
         match self {
@@ -112,6 +130,15 @@ impl Value {
 
     pub fn is_tuple(&self) -> bool {
         matches!(self, Self::Pair(..) | Self::Tuple(_))
+    }
+
+    /// Also if variables choose it, or leave it undefined.
+    pub fn may_be_tuple(&self) -> bool {
+        match self {
+            Self::Choice(_, options) => options.values[0].is_tuple(),
+            Self::Guarded(_, inner) => inner.may_be_tuple(),
+            _ => self.is_tuple(),
+        }
     }
 
     pub fn is_array(&self) -> bool {
@@ -150,10 +177,7 @@ impl Value {
             Self::Int(_) => Some(Plain::Int),
             Self::Char(_) | Self::Text(_) => Some(Plain::Text),
             Self::Pair(..) => Some(Plain::Pair),
-            Self::Tuple(ends) if matches!(ends.values[..], [Self::Pair(..), Self::Pair(..)]) => {
-                Some(Plain::Link)
-            }
-            _ => None,
+            _ => self.as_link().map(|_| Plain::Link),
         }
     }
 
@@ -166,6 +190,7 @@ impl Value {
             (Self::Tuple(a), Self::Tuple(b)) => {
                 a.values[0].plain_order(&b.values[0]).then_with(|| a.values[1].plain_order(&b.values[1]))
             }
+            (Self::Text(a), Self::Text(b)) => a.cmp(b),
             _ => self.as_text().cmp(&other.as_text()),
         }
     }

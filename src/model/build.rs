@@ -74,9 +74,11 @@ impl Terms {
     }
 
     fn connect(&mut self, op: Op, neutral: Term, terms: &[Term]) -> Term {
-        let mut kept: Few<Term> = terms.iter().copied().filter(|&term| term != neutral).collect();
+        let mut kept = Few::from_slice(terms);
         kept.sort_unstable();
         kept.dedup();
+        // The two constants sort first.
+        kept.retain(|term| *term != neutral);
         match kept[..] {
             [] => neutral,
             [only] => only,
@@ -107,7 +109,14 @@ impl Terms {
 
     #[inline]
     pub fn equals(&mut self, term: Term, value: i64) -> Term {
-        self.small_equality(term, value).unwrap_or_else(|| self.within(term, &Intervals::range(value, value)))
+        if let Some(equality) = self.small_equality(term, value) {
+            return equality;
+        }
+        match (self.bounds(term), value) {
+            ((0, 1), 1) => term,
+            ((0, 1), 0) => self.not(term),
+            _ => self.within(term, &Intervals::range(value, value)),
+        }
     }
 
     pub fn equal(&mut self, a: Term, b: Term) -> Term {

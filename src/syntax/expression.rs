@@ -63,25 +63,25 @@ impl Builder<'_> {
         expression
     }
 
-    /// How much deeper the operators can make the tree. Also refuses other languages' signs.
+    /// How much deeper the operators can make the tree. Also refuses `=`.
     fn nesting_of(&self, expression: &Node) -> Fallible<usize> {
-        let (mut open_ended, mut run, mut longest_run) = (1, 0, 0);
+        let (mut open_ended, mut nots, mut signs, mut deepest) = (1, 0, 0, 0);
         for part in expression.clone().into_inner() {
             match part.as_rule() {
-                Rule::slip | Rule::bang => {
-                    return Err(foreign_sign(part.as_str().trim()).at(self.span(&part)));
-                }
+                Rule::slip => return Err(slips::single_equals().at(self.span(&part))),
                 Rule::choice | Rule::implies => open_ended += 1,
-                Rule::not | Rule::negate => run += 1,
-                Rule::and | Rule::or => run = 0,
+                // What stands before a `not` stays open for as long as the `not` does.
+                Rule::not => nots += 1 + std::mem::take(&mut signs),
+                Rule::negate => signs += 1,
+                Rule::and | Rule::or => nots = 0,
                 Rule::operand => {
                     let indexes = part.into_inner().filter(|part| part.as_rule() == Rule::index).count();
-                    longest_run = longest_run.max(run + indexes.saturating_sub(1));
+                    deepest = deepest.max(nots + std::mem::take(&mut signs) + indexes.saturating_sub(1));
                 }
-                _ => run = run.saturating_sub(1),
+                _ => {}
             }
         }
-        Ok(open_ended + longest_run)
+        Ok(open_ended + deepest)
     }
 
     fn grouped(&mut self, grouped: Grouped) -> Fallible<Expr> {
@@ -175,7 +175,10 @@ impl Builder<'_> {
             Rule::falsity => ExprKind::Bool(false),
             Rule::blank => ExprKind::Blank,
             Rule::booleans => ExprKind::Booleans,
-            _ => ExprKind::Text(unquote(node.as_str()).map_err(|fault| fault.at(span))?),
+            _ => {
+                let text = unquote(node.as_str()).map_err(|fault| fault.at(span))?;
+                text.parse().map_or(ExprKind::Text(text), ExprKind::Char)
+            }
         };
         Ok(Expr { span, kind })
     }
@@ -305,10 +308,12 @@ impl Builder<'_> {
     fn unknown(&self, name: &str) -> Fault {
         let builtins = self.builtins.iter().map(|builtin| builtin.name);
         let known = self.scopes.names().chain(builtins).chain(["true", "false", "blank", "bool"]);
-        Fault::new(format!("unknown name `{name}`")).help(match nearest(name, known) {
-            Some(other) => format!("did you mean `{other}`?"),
-            None => "declare it above its first use, with `let`, `var`, `given` or `fn`".into(),
-        })
+        Fault::new(format!("unknown name `{name}`")).help(
+            match slips::our_word(name).or(nearest(name, known)) {
+                Some(other) => format!("did you mean `{other}`?"),
+                None => "declare it above its first use, with `let`, `var`, `given` or `fn`".into(),
+            },
+        )
     }
 }
 
@@ -342,17 +347,5 @@ fn comparison(rule: Rule) -> Option<Comparison> {
         Rule::within => Comparison::In,
         Rule::outside => Comparison::NotIn,
         _ => return None,
-    })
-}
-
-fn foreign_sign(sign: &str) -> Fault {
-    Fault::new(format!("`{sign}` is no operator here")).help(match sign {
-        "=" => "to compare, write `==`",
-        "&&" | "&" | "/\\" => "write `and`",
-        "||" | "|" | "\\/" => "write `or`",
-        "!" => "write `not`",
-        "**" | "^" => "for a power, write `pow(a, b)`",
-        "//" => "`/` already rounds down, and a comment starts with `#`",
-        _ => "statements need nothing between them",
     })
 }

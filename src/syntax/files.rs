@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, include_dir};
 
 use super::{Builder, grammar};
-use crate::error::{Fallible, Fault, Source, nearest};
+use crate::error::{Fallible, Fault, Source, Span, nearest};
 use crate::limits::{MODEL_BYTES, NESTING};
 
 static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/models");
@@ -37,20 +37,27 @@ impl Origin {
 }
 
 pub fn read_model(path: &Path) -> io::Result<Source> {
-    let mut text = String::new();
-    crate::decoded(std::fs::File::open(path)?).take(MODEL_BYTES as u64 + 1).read_to_string(&mut text)?;
-    Ok(Source { name: path.display().to_string(), text })
+    let mut bytes = Vec::new();
+    crate::decoded(std::fs::File::open(path)?).take(MODEL_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(Source { name: path.display().to_string(), text: String::from_utf8_lossy(&bytes).into() })
 }
 
 impl Builder<'_> {
-    pub(super) fn file(&mut self, source: Source, origin: Origin) -> Fallible<()> {
+    pub(super) fn file(&mut self, mut source: Source, origin: Origin) -> Fallible<()> {
         if source.text.len() > MODEL_BYTES {
             let megabytes = MODEL_BYTES >> 20;
             return Err(Fault::new(format!("{} is larger than the limit of {megabytes} MB", source.name))
                 .help("put the data in a data file, and read it with `given`"));
         }
+        if source.text.contains('\r') {
+            source.text = source.text.replace("\r\n", "\n").replace('\r', "\n");
+        }
         let (file, text) = (self.tree.sources.len() as u32, source.text.clone());
         self.tree.sources.push(source);
+        if let Some((start, odd)) = text.match_indices([char::REPLACEMENT_CHARACTER, '\0']).next() {
+            let span = Span { file, start: start as u32, end: (start + odd.len()) as u32 };
+            return Err(Fault::new("this is not text in UTF-8").at(span).help("save the file as UTF-8"));
+        }
         self.included.push(origin.clone());
         self.open_files.push((file, origin));
         for node in grammar::parse(&text, file)? {

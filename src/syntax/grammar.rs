@@ -3,6 +3,7 @@
 use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 
+use super::slips;
 use crate::error::{Fallible, Fault, Span};
 use crate::limits::{NESTING, deeper};
 
@@ -14,25 +15,30 @@ pub type Node<'a> = pest::iterators::Pair<'a, Rule>;
 
 /// The top-level statements of a file.
 pub fn parse(text: &str, file: u32) -> Fallible<impl Iterator<Item = Node<'_>>> {
-    let at = |start: usize| {
-        let end = start + token_at(&text[start..]).len();
-        Span { file, start: start as u32, end: end as u32 }
+    let at =
+        |start: usize, token: &str| Span { file, start: start as u32, end: (start + token.len()) as u32 };
+    if let Some((start, token)) = too_deep(text) {
+        return Err(nesting_fault().at(at(start, token)));
+    }
+    let error = match deeper(|| Grammar::parse(Rule::file, text)) {
+        Ok(nodes) => return Ok(nodes.filter(|node| node.as_rule() != Rule::EOI)),
+        Err(error) => error,
     };
-    if let Some(start) = too_deep(text) {
-        return Err(nesting_fault().at(at(start)));
+    let (InputLocation::Pos(start) | InputLocation::Span((start, _))) = error.location;
+    if let Some((start, token, fault)) =
+        slips::foreign_sign(text, start).or_else(|| slips::unclosed(text, start))
+    {
+        return Err(fault.at(at(start, token)));
     }
-    match deeper(|| Grammar::parse(Rule::file, text)) {
-        Ok(nodes) => Ok(nodes.filter(|node| node.as_rule() != Rule::EOI)),
-        Err(error) => {
-            let (InputLocation::Pos(start) | InputLocation::Span((start, _))) = error.location;
-            let expected = match error.variant {
-                ErrorVariant::ParsingError { positives, .. } => positives,
-                ErrorVariant::CustomError { .. } => Vec::new(),
-            };
-            let fault = syntax_fault(&expected, token_at(&text[start..]));
-            Err(fault.at(at(start.min(text.trim_end().len()))))
+    let expected = match error.variant {
+        ErrorVariant::ParsingError { positives, .. } => positives,
+        // pest's own guard against running out of stack.
+        ErrorVariant::CustomError { .. } => {
+            return Err(nesting_fault().at(at(start, token_at(&text[start..]))));
         }
-    }
+    };
+    let found = token_at(&text[start..]);
+    Err(syntax_fault(&expected, found).at(at(start.min(text.trim_end().len()), found)))
 }
 
 /// A node's children, less the punctuation.
@@ -58,15 +64,26 @@ fn token_at(text: &str) -> &str {
     &text[..word.max(text.chars().next().map_or(0, char::len_utf8))]
 }
 
+/// Each word or other character with its position. A comment or a text in quotes is one token.
+pub fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let (start, rest) = (next, &text[next..]);
+        next += match token_at(rest) {
+            "" => return None,
+            "#" => rest.find('\n').unwrap_or(rest.len()),
+            "\"" => quoted_length(rest),
+            token => token.len(),
+        };
+        Some((start, &text[start..next]))
+    })
+}
+
 /// Where brackets and `if`s first nest past the limit. pest recurses on both, so this comes first.
-fn too_deep(text: &str) -> Option<usize> {
-    let (mut outer_depths, mut depth, mut rest) = (Vec::new(), 0usize, text);
-    while !rest.is_empty() {
-        let token = token_at(rest);
-        let mut length = token.len();
+fn too_deep(text: &str) -> Option<(usize, &str)> {
+    let (mut outer_depths, mut depth) = (Vec::new(), 0usize);
+    tokens(text).find(|&(_, token)| {
         match token {
-            "#" => length = rest.find(['\n', '\r']).unwrap_or(rest.len()),
-            "\"" => length = quoted_length(rest),
             "(" | "[" | "{" => {
                 outer_depths.push(depth);
                 depth += 1;
@@ -80,12 +97,8 @@ fn too_deep(text: &str) -> Option<usize> {
             "else" => depth = depth.saturating_sub(1).max(outer_depths.last().map_or(0, |outer| outer + 1)),
             _ => {}
         }
-        if depth > NESTING {
-            return Some(text.len() - rest.len());
-        }
-        rest = &rest[length..];
-    }
-    None
+        depth > NESTING
+    })
 }
 
 fn quoted_length(text: &str) -> usize {
@@ -117,11 +130,13 @@ fn syntax_fault(expected: &[Rule], found: &str) -> Fault {
     let fault = Fault::new(message);
     match found {
         "\"" => fault.help("a text needs its closing quote on the same line; use \"\"\" for several lines"),
-        "'" | "“" | "”" | "‘" | "’" => {
-            fault.help("text goes between plain double quotes: \"like this\"")
-        }
         "." => fault.help("numbers are whole, and a range has two dots: `1..9`"),
-        "/" => fault.help("a comment starts with `#`"),
+        ":" if expected.contains(&Rule::block) => fault.help("the body goes between braces: `{ ... }`"),
+        ":" | "=" if expected.contains(&Rule::IN) => {
+            fault.help("a name takes its values with `in`: `var x in 1..9`")
+        }
+        "{" if wanted.contains(&"a value") => fault.help("a list goes between square brackets: `[1, 2]`"),
+        "if" | "else" if !expected.contains(&Rule::name) => fault.help(slips::CONDITIONAL),
         _ if expected.contains(&Rule::name) && Grammar::parse(Rule::reserved, found).is_ok() => {
             fault.help(format!("`{found}` is a reserved word, so it cannot be a name"))
         }

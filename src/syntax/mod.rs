@@ -4,6 +4,7 @@ mod expression;
 mod files;
 mod grammar;
 mod scopes;
+mod slips;
 mod statement;
 mod text;
 mod tree;

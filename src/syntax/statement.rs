@@ -4,13 +4,8 @@ use super::grammar::{Node, Rule, nesting_fault, next, parts};
 use super::scopes::Meaning;
 use super::text::unquote;
 use super::*;
-use crate::error::{Fallible, nearest};
+use crate::error::Fallible;
 use crate::limits::NESTING;
-
-const KEYWORDS: [&str; 13] = [
-    "given", "example", "let", "var", "helper", "fn", "require", "assert", "for", "minimize", "maximize",
-    "show", "use",
-];
 
 impl Builder<'_> {
     pub(super) fn top_statement(&mut self, node: Node) -> Fallible<()> {
@@ -50,7 +45,7 @@ impl Builder<'_> {
             }
             Rule::repetition => self.repetition(node)?,
             Rule::branch => self.branch(node)?,
-            Rule::bare => return Err(missing_keyword(node.as_str()).at(span)),
+            Rule::bare => return Err(slips::missing_keyword(node.as_str()).at(span)),
             _ => {
                 let keyword = next(&mut parts(node));
                 let fault = Fault::new(format!("`{}` stands at the top level only", keyword.as_str()));
@@ -252,23 +247,4 @@ impl Builder<'_> {
             self.faults.push(fault.at(self.span(name)).help("a name keeps its value, so choose another"));
         }
     }
-}
-
-fn missing_keyword(statement: &str) -> Fault {
-    let text = statement.trim();
-    let help = match text.split_once('=') {
-        Some((name, value))
-            if name.trim().chars().all(|c| c.is_alphanumeric() || c == '_') && !value.starts_with('=') =>
-        {
-            format!(
-                "to name a value, write `let {0} = ...`; for a constraint, `require {0} == ...`",
-                name.trim()
-            )
-        }
-        _ => match nearest(text.split([' ', '(']).next().unwrap_or(text), KEYWORDS) {
-            Some(keyword) => format!("did you mean `{keyword}`?"),
-            None => "to make this a constraint, put `require` before it".into(),
-        },
-    };
-    Fault::new("a statement starts with a keyword").help(help)
 }

@@ -144,6 +144,8 @@ pub enum ExprKind {
     Int(i64),
     Bool(bool),
     Booleans,
+    Char(char),
+    /// Of any length but one.
     Text(String),
     Name(Slot),
     Tuple(Vec<Expr>),

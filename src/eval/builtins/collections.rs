@@ -50,7 +50,12 @@ pub fn reverse(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
 }
 
 pub fn zip(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
-    let (left, right) = (this.array(&arguments[0])?, this.array(&arguments[1])?);
+    let length = this.length(&arguments[0])?.min(this.length(&arguments[1])?);
+    let mut listed = |collection: &Value| match *collection {
+        Value::Range(low, _) => this.array(&Value::Range(low, low + (within_limit(length)? as i64 - 1))),
+        _ => this.array(collection),
+    };
+    let (left, right) = (listed(&arguments[0])?, listed(&arguments[1])?);
     checked(Value::list(
         left.values.iter().zip(&right.values).map(|(a, b)| Value::pair(a.clone(), b.clone())),
     ))
@@ -84,12 +89,10 @@ pub fn set(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
 
 pub fn pairs(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
     let length = this.length(&arguments[0])?;
-    let mut pairs = Values::with_capacity(within_limit(length.saturating_mul(length.saturating_sub(1)) / 2)?);
-    let items = this.array(&arguments[0])?;
-    for (at, a) in items.values.iter().enumerate() {
-        this.keep_going()?;
-        pairs.extend(items.values[at + 1..].iter().map(|b| Value::pair(a.clone(), b.clone())));
-    }
+    let count = within_limit(length.saturating_mul(length.saturating_sub(1)) / 2)?;
+    let items = &this.array(&arguments[0])?.values;
+    let after = |at: usize| items[at + 1..].iter().map(move |b| Value::pair(items[at].clone(), b.clone()));
+    let pairs = this.listing(count as u64, (0..items.len()).flat_map(after))?;
     checked(Value::Array(Array::new(None, pairs)))
 }
 
@@ -113,10 +116,9 @@ pub fn chosen(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
 
 pub fn filled(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
     let array = this.array(&arguments[0])?;
-    let mut keys = Values::with_capacity(array.values.len());
-    for (at, value) in array.values.iter().enumerate() {
+    let mut keys = Vec::with_capacity(array.values.len());
+    for (at, value) in array.values.iter().enumerate().filter(|(_, value)| !matches!(value, Value::Blank)) {
         match value {
-            Value::Blank => {}
             Value::Undefined if this.phase == Phase::Showing => {}
             Value::Choice(_, options) if options.plain.is_none() => {
                 return Err(needs_constant("the result of `filled`"));
@@ -125,16 +127,19 @@ pub fn filled(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
             _ => keys.push(array.key(at)),
         }
     }
-    Ok(Value::Array(Array::new(None, keys)))
+    Ok(Value::Array(Array::new(None, keys.into())))
 }
 
 pub fn groups(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
     let array = this.constants(&arguments[0], "the values that `groups` sorts by")?;
-    let mut groups = IndexMap::<Value, Values, FxBuildHasher>::default();
+    let mut groups = IndexMap::<Value, (Value, Values), FxBuildHasher>::default();
     for (key, value) in array.entries().filter(|(_, value)| **value != Value::Blank) {
-        groups.entry(value.clone()).or_default().push(key);
+        this.keep_going()?;
+        let (_, members) =
+            groups.entry(this.canonical(value)?).or_insert_with(|| (value.clone(), Values::new()));
+        members.push(key);
     }
-    let (keys, members): (Vec<_>, Vec<_>) = groups.into_iter().unzip();
+    let (keys, members): (Vec<_>, Vec<_>) = groups.into_values().unzip();
     let members = members.into_iter().map(|members| Value::Array(Array::new(None, members)));
     Ok(Value::Array(Array::new(Some(Keys::new(keys)), members.collect())))
 }

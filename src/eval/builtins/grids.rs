@@ -33,7 +33,7 @@ impl Grid {
             Value::Array(array) => match &array.keys {
                 Some(keys) => Ok(Self { cells: keys.clone(), values: Some(array.clone()) }),
                 None if array.constant => Ok(Self { cells: array.as_keys().clone(), values: None }),
-                None if array.values[0].kind() == "a tuple" => Err(needs_constant("the cells of a grid")),
+                None if array.values[0].may_be_tuple() => Err(needs_constant("the cells of a grid")),
                 None => Err(this.expected("a grid", value)),
             },
             _ => Err(this.expected("a grid", value)),
@@ -45,7 +45,7 @@ impl Grid {
     }
 
     fn position(&self, row: i64, column: i64) -> Option<usize> {
-        self.cells.position(&Value::Pair(row, column))
+        self.cells.cell_position((row, column))
     }
 
     /// The positions of the cells, in reading order.
@@ -83,8 +83,14 @@ pub fn cells(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
     if let [height, width] = arguments {
         let size = (this.integer(height, "a height")?.max(0), this.integer(width, "a width")?.max(0));
         within_limit(size.0.saturating_mul(size.1) as u64)?;
-        this.last_grid.take_if(|(known, _)| *known != size);
-        let (_, cells) = this.last_grid.get_or_insert_with(|| (size, Keys::grid(size.0, size.1)));
+        let cells = match this.last_grid.take() {
+            Some((known, cells)) if known == size => cells,
+            _ => {
+                let places = (0..size.0 * size.1).map(|at| Value::Pair(at / size.1 + 1, at % size.1 + 1));
+                Keys::new(this.listing((size.0 * size.1) as u64, places)?.into_vec())
+            }
+        };
+        let (_, cells) = this.last_grid.insert((size, cells));
         return Ok(Value::Array(cells.as_list().clone()));
     }
     let grid = Grid::of(this, &arguments[0])?;

@@ -2,6 +2,7 @@
 
 mod collections;
 mod constraints;
+mod folds;
 mod graphs;
 mod grids;
 mod numbers;
@@ -10,13 +11,15 @@ mod text;
 mod walks;
 
 use std::ops::RangeInclusive;
+use std::rc::Rc;
 
 use smallvec::SmallVec;
 
+use self::folds::Fold;
 use super::{Evaluator, Phase, Value};
 use crate::error::Fallible;
 use crate::model::{Op, Term};
-use crate::syntax::{Expr, ExprKind, Signature};
+use crate::syntax::{Comprehension, Expr, ExprKind, Signature};
 
 type Run = fn(&mut Evaluator, &[Value]) -> Fallible<Value>;
 
@@ -25,6 +28,7 @@ struct Builtin {
     arity: RangeInclusive<usize>,
     traits: u8,
     run: Run,
+    fold: Option<Fold>,
 }
 
 /// Gives a Boolean, and so is false where an argument is undefined.
@@ -39,7 +43,16 @@ const SHAPES: u8 = 8;
 const LAZY: u8 = 16;
 
 const fn builtin(name: &'static str, arity: RangeInclusive<usize>, traits: u8, run: Run) -> Builtin {
-    Builtin { name, arity, traits, run }
+    Builtin { name, arity, traits, run, fold: None }
+}
+
+macro_rules! fold {
+    ($name:literal, $traits:expr, $fold:expr) => {
+        Builtin {
+            fold: Some($fold),
+            ..builtin($name, 1..=1, $traits, |this, arguments| $fold.of_collection(this, &arguments[0]))
+        }
+    };
 }
 
 const ANY: RangeInclusive<usize> = 1..=usize::MAX;
@@ -47,13 +60,13 @@ const ANY: RangeInclusive<usize> = 1..=usize::MAX;
 static BUILTINS: &[Builtin] = &[
     builtin("abs", 1..=1, 0, numbers::abs),
     builtin("pow", 2..=2, 0, |this, arguments| this.binary(Op::Power, &arguments[0], &arguments[1])),
-    builtin("sum", 1..=1, FILTERED, numbers::sum),
+    fold!("sum", 0, Fold::Sum),
     builtin("product", 1..=1, 0, numbers::product),
     builtin("min", ANY, 0, |this, arguments| numbers::extreme(this, Op::Min, arguments)),
     builtin("max", ANY, 0, |this, arguments| numbers::extreme(this, Op::Max, arguments)),
-    builtin("count", 1..=1, FILTERED, numbers::count),
-    builtin("all", 1..=1, BOOLEAN | FILTERED, numbers::all),
-    builtin("any", 1..=1, BOOLEAN | FILTERED, numbers::any),
+    fold!("count", 0, Fold::Count),
+    fold!("all", BOOLEAN, Fold::All),
+    fold!("any", BOOLEAN, Fold::Any),
     builtin("chosen", 1..=1, 0, collections::chosen),
     builtin("len", 1..=1, KEYS_ONLY, collections::len),
     builtin("keys", 1..=1, KEYS_ONLY, collections::keys),
@@ -108,27 +121,44 @@ pub fn signatures() -> Vec<Signature> {
 }
 
 impl Evaluator<'_> {
+    #[inline(never)]
     pub(super) fn call_builtin(&mut self, index: usize, arguments: &[Expr]) -> Fallible<Value> {
         let builtin = &BUILTINS[index];
-        let mut values = SmallVec::<[Value; 3]>::new();
-        if let [Expr { kind: ExprKind::Comprehension(comprehension), .. }] = arguments {
-            return self.recall(comprehension, |this| {
-                let (items, presence) = this.comprehend(comprehension, builtin.traits & FILTERED != 0)?;
-                values.push(items);
-                values.extend(
-                    (!presence.is_empty()).then(|| Value::list(presence.into_iter().map(Value::Condition))),
-                );
-                this.run_builtin(builtin, &values)
-            });
+        match arguments {
+            [Expr { kind: ExprKind::Comprehension(comprehension), .. }] => {
+                self.recall(comprehension, |this| this.run_over(builtin, comprehension))
+            }
+            [only] => self.eval(only).and_then(|only| self.run_builtin(builtin, &[only])),
+            [first, second] => {
+                let values = [self.eval(first)?, self.eval(second)?];
+                self.run_builtin(builtin, &values)
+            }
+            _ => {
+                let values = arguments.iter().map(|argument| self.eval(argument));
+                let values = values.collect::<Fallible<SmallVec<[Value; 4]>>>()?;
+                self.run_builtin(builtin, &values)
+            }
         }
-        for argument in arguments {
-            values.push(self.eval(argument)?);
+    }
+
+    fn run_over(&mut self, builtin: &Builtin, comprehension: &Comprehension) -> Fallible<Value> {
+        if let Some(fold) = builtin.fold.filter(|_| comprehension.item.key.is_none()) {
+            return fold.of_comprehension(self, comprehension);
         }
-        self.run_builtin(builtin, &values)
+        let (items, presence) = self.comprehend(comprehension, builtin.traits & FILTERED != 0)?;
+        if presence.is_empty() {
+            return self.run_builtin(builtin, &[items]);
+        }
+        self.run_builtin(builtin, &[items, Value::list(presence.into_iter().map(Value::Condition))])
     }
 
     fn run_builtin(&mut self, builtin: &Builtin, values: &[Value]) -> Fallible<Value> {
         let result = self.strictly(builtin.traits & BOOLEAN != 0, |this| this.apply(builtin, values))?;
+        if let Value::Array(made) = &result
+            && Rc::strong_count(made) == 1
+        {
+            self.spend(made.values.len() as u64)?;
+        }
         // Built-ins make terms of constants too, and this turns those back.
         let known = |term| {
             self.model

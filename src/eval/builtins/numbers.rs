@@ -1,9 +1,8 @@
-//! Sums, extremes and the like, of numbers and of Booleans.
+//! `abs`, `product`, `min` and `max`.
 
 use smallvec::SmallVec;
 
 use crate::error::{Cause, Fallible, Fault};
-use crate::eval::arithmetic::fitting;
 use crate::eval::{Evaluator, Value};
 use crate::model::{Op, Term};
 
@@ -15,28 +14,6 @@ pub fn abs(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
     }
     let number = this.number(&arguments[0])?;
     Ok(Value::Number(this.model.terms.abs(number)))
-}
-
-pub fn sum(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
-    let items = this.array(&arguments[0])?;
-    let presence = arguments.get(1).map(|presence| this.conditions(presence)).transpose()?;
-    let (mut constant, mut summands) = (0i128, Few::new());
-    for (at, item) in items.values.iter().enumerate() {
-        match (&presence, item.as_int()) {
-            (None, Some(value)) => constant += i128::from(value),
-            (None, None) => summands.push((1, this.number(item)?)),
-            (Some(presence), Some(value)) => summands.push((value, presence[at])),
-            (Some(presence), None) => {
-                let counted = this.select(presence[at], &[Value::Int(0), item.clone()])?;
-                summands.push((1, this.number(&counted)?));
-            }
-        }
-    }
-    let constant = fitting(constant.try_into().ok())?;
-    if items.constant && presence.is_none() {
-        return Ok(Value::Int(constant));
-    }
-    Ok(Value::Number(this.model.terms.linear(constant, &summands)?))
 }
 
 pub fn product(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
@@ -65,7 +42,8 @@ pub fn extreme(this: &mut Evaluator, op: Op, arguments: &[Value]) -> Fallible<Va
     let Some((first, rest)) = items.split_first() else {
         return Err(Fault::caused(Cause::Undefined, "there is no smallest or largest of nothing"));
     };
-    if items.iter().any(|item| item.kind() == "a number") {
+    if items.iter().any(|item| matches!(item, Value::Int(_) | Value::Number(_)) || item.kind() == "a number")
+    {
         let numbers = items.iter().map(|item| this.number(item)).collect::<Fallible<Few<Term>>>()?;
         return Ok(Value::Number(this.model.terms.extreme(op, &numbers)));
     }
@@ -76,39 +54,4 @@ pub fn extreme(this: &mut Evaluator, op: Op, arguments: &[Value]) -> Fallible<Va
         }
         this.select(better, &[best, item.clone()])
     })
-}
-
-/// The Booleans of a collection, with `absent` standing for each that its filter drops.
-fn truths(this: &mut Evaluator, arguments: &[Value], absent: bool) -> Fallible<Few<Term>> {
-    let mut truths = Few::new();
-    for item in &this.array(&arguments[0])?.values {
-        truths.push(if let Value::Condition(term) = item { *term } else { this.condition(item)? });
-    }
-    if let Some(presence) = arguments.get(1) {
-        for (truth, present) in truths.iter_mut().zip(this.conditions(presence)?) {
-            let terms = &mut this.model.terms;
-            let dropped = terms.not(present);
-            *truth = if absent { terms.or(&[dropped, *truth]) } else { terms.and(&[present, *truth]) };
-        }
-    }
-    Ok(truths)
-}
-
-pub fn count(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
-    let truths = truths(this, arguments, false)?;
-    if arguments.iter().all(Value::is_constant) {
-        return Ok(Value::Int(truths.iter().filter(|&&truth| truth == Term::TRUE).count() as i64));
-    }
-    let summands: Few<_> = truths.iter().map(|&truth| (1, truth)).collect();
-    Ok(Value::Number(this.model.terms.linear(0, &summands)?))
-}
-
-pub fn all(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
-    let truths = truths(this, arguments, true)?;
-    Ok(Value::Condition(this.model.terms.and(&truths)))
-}
-
-pub fn any(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
-    let truths = truths(this, arguments, false)?;
-    Ok(Value::Condition(this.model.terms.or(&truths)))
 }

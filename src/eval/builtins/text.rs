@@ -2,7 +2,7 @@
 
 use crate::error::{Fallible, Fault};
 use crate::eval::convert::needs_constant;
-use crate::eval::{Evaluator, Keys, Phase, Value, within_limit};
+use crate::eval::{Evaluator, Keys, Phase, Value};
 use crate::syntax::Operator;
 
 /// The widest number that `text` will spell out for each of its values.
@@ -34,8 +34,12 @@ pub fn int(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
 pub fn text(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
     match &arguments[0] {
         same if same.is_text() => Ok(same.clone()),
-        constant if constant.is_constant() && !constant.is_array() => Ok(Value::text(&constant.to_string())),
-        _ if this.phase == Phase::Planning => Err(needs_constant("this text")),
+        constant @ (Value::Int(_) | Value::Bool(_) | Value::Pair(..)) => {
+            Ok(Value::text(&constant.to_string()))
+        }
+        varying if this.phase == Phase::Planning && !varying.is_constant() => {
+            Err(needs_constant("this text"))
+        }
         Value::Condition(term) => {
             Ok(Value::Choice(*term, Keys::new(vec![Value::text("false"), Value::text("true")])))
         }
@@ -59,6 +63,11 @@ pub fn text(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
 pub fn upper(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
     match this.defined(&arguments[0])? {
         Value::Char(letter) if letter.is_ascii() => Ok(Value::Char(letter.to_ascii_uppercase())),
+        same @ Value::Text(text)
+            if text.is_ascii() && !text.bytes().any(|byte| byte.is_ascii_lowercase()) =>
+        {
+            Ok(same.clone())
+        }
         Value::Choice(position, options) => {
             this.lift(*position, options, &mut |this, option| upper(this, std::slice::from_ref(option)))
         }
@@ -83,7 +92,8 @@ pub fn split(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
 pub fn join(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
     let (pieces, separator) = (this.array(&arguments[0])?, string(this, &arguments[1])?);
     if pieces.constant {
-        within_limit((pieces.values.len() as u64).saturating_mul(separator.len() as u64))?;
+        let length = |piece: &Value| if let Value::Text(text) = piece { text.len() } else { 1 };
+        this.spend(pieces.values.iter().map(|piece| (length(piece) + separator.len()) as u64).sum())?;
         let pieces = pieces.values.iter().map(|piece| string(this, piece)).collect::<Fallible<Vec<_>>>()?;
         return Ok(Value::text(&pieces.join(&separator)));
     }

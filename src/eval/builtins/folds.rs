@@ -1,0 +1,120 @@
+//! `sum`, `count`, `all` and `any`. Over a comprehension they never build its list.
+
+use smallvec::SmallVec;
+
+use crate::error::Fallible;
+use crate::eval::arithmetic::fitting;
+use crate::eval::comprehension::Rounds;
+use crate::eval::truth::Truth;
+use crate::eval::{Evaluator, Value};
+use crate::model::Term;
+use crate::syntax::{Comprehension, Item};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fold {
+    Sum,
+    Count,
+    All,
+    Any,
+}
+
+/// A weighted sum. `all` counts the items that are false, and `any` those that are true.
+struct Total {
+    fold: Fold,
+    constant: i128,
+    summands: SmallVec<[(i64, Term); 16]>,
+}
+
+impl Fold {
+    pub fn of_collection(self, this: &mut Evaluator, collection: &Value) -> Fallible<Value> {
+        let mut total = Total { fold: self, constant: 0, summands: SmallVec::new() };
+        for item in &this.array(collection)?.values {
+            if self == Self::Sum {
+                total.add_number(this, item, true.into())?;
+            } else {
+                let truth = this.truth_of(item)?;
+                total.add_truth(this, truth, true.into());
+            }
+        }
+        total.value(this)
+    }
+
+    pub fn of_comprehension(self, this: &mut Evaluator, comprehension: &Comprehension) -> Fallible<Value> {
+        let mut total = Total { fold: self, constant: 0, summands: SmallVec::new() };
+        this.strictly(matches!(self, Self::All | Self::Any), |this| {
+            this.each_round(comprehension, &mut total)?;
+            total.value(this)
+        })
+    }
+}
+
+impl Rounds for Total {
+    fn filters_may_vary(&self) -> bool {
+        true
+    }
+
+    #[inline]
+    fn round(&mut self, this: &mut Evaluator, item: &Item, present: Truth) -> Fallible<()> {
+        if self.fold == Fold::Sum {
+            let number = this.eval(&item.value)?;
+            return self.add_number(this, &number, present).map_err(|fault| fault.at(item.value.span));
+        }
+        let truth = this.truth(&item.value)?;
+        self.add_truth(this, truth, present);
+        Ok(())
+    }
+}
+
+impl Total {
+    #[inline]
+    fn add_number(&mut self, this: &mut Evaluator, item: &Value, present: Truth) -> Fallible<()> {
+        match (item.as_int(), present.known) {
+            (Some(value), true) => self.constant += i128::from(value),
+            (Some(value), false) => self.summands.push((value, present.term)),
+            (None, true) => self.summands.push((1, this.number(item)?)),
+            (None, false) => {
+                let (defined, number) = this.partial_number(item)?;
+                let terms = &mut this.model.terms;
+                self.summands.push((1, terms.element(present.term, &[Term::FALSE, number])));
+                let defined = terms.element(present.term, &[Term::TRUE, defined]);
+                this.guard(defined)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn add_truth(&mut self, this: &mut Evaluator, truth: Truth, present: Truth) {
+        let terms = &mut this.model.terms;
+        let is_all = self.fold == Fold::All;
+        let term = match (truth.constant(), present.known) {
+            (Some(truth), true) => return self.constant += i128::from(truth != is_all),
+            (_, true) => truth.term,
+            _ if is_all => {
+                let absent = terms.not(present.term);
+                terms.or(&[absent, truth.term])
+            }
+            _ => terms.and(&[present.term, truth.term]),
+        };
+        self.summands.push((1, term));
+    }
+
+    fn value(&self, this: &mut Evaluator) -> Fallible<Value> {
+        let (terms, known) = (&mut this.model.terms, self.summands.is_empty());
+        if let Fold::Sum | Fold::Count = self.fold {
+            let constant = fitting(self.constant.try_into().ok())?;
+            return Ok(if known {
+                Value::Int(constant)
+            } else {
+                Value::Number(terms.linear(constant, &self.summands)?)
+            });
+        }
+        let truths: SmallVec<[Term; 16]> = self.summands.iter().map(|&(_, truth)| truth).collect();
+        let term = match self.fold {
+            _ if self.constant > 0 => (self.fold == Fold::Any).into(),
+            Fold::All => terms.and(&truths),
+            _ => terms.or(&truths),
+        };
+        Ok(Truth { term, known }.value())
+    }
+}

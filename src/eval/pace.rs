@@ -1,0 +1,122 @@
+//! The limit on elements. Loops that are bound to pass it are refused long before they do.
+
+use super::{Evaluator, Phase, Value, Values};
+use crate::error::{Cause, Fallible, Fault};
+use crate::limits::ELEMENTS;
+
+/// How many elements go by between two forecasts. Work this small is never refused.
+const FORECAST_INTERVAL: u64 = 2_000_000;
+/// How many elements are listed between two looks at the stop switch.
+const BATCH: usize = 1 << 16;
+
+/// Counts a puzzle's elements: rounds of loops, calls, listed values, and terms.
+pub struct Pace {
+    /// Less the terms, which the model counts.
+    spent: u64,
+    terms: u64,
+    next_forecast: u64,
+    /// The loops under way, outermost first.
+    loops: Vec<Loop>,
+}
+
+struct Loop {
+    rounds: u64,
+    begun: u64,
+    spent_before: u64,
+}
+
+impl Default for Pace {
+    fn default() -> Self {
+        Self { spent: 0, terms: 0, next_forecast: FORECAST_INTERVAL, loops: Vec::new() }
+    }
+}
+
+impl Pace {
+    pub fn restart(&mut self) {
+        (self.spent, self.next_forecast) = (0, self.terms + FORECAST_INTERVAL);
+    }
+
+    /// Gives the loop's level, for [`Self::advance`].
+    #[inline]
+    pub fn enter(&mut self, rounds: u64) -> Fallible<usize> {
+        within_limit(rounds)?;
+        self.loops.push(Loop { rounds, begun: 0, spent_before: self.spent + self.terms });
+        Ok(self.loops.len() - 1)
+    }
+
+    #[inline]
+    pub fn advance(&mut self, level: usize) {
+        self.loops[level].begun += 1;
+    }
+
+    #[inline]
+    pub fn leave(&mut self) {
+        self.loops.pop();
+    }
+
+    /// Refuses if the total would pass the limit, were each loop's rounds to come like those so far.
+    #[cold]
+    fn forecast(&mut self) -> Fallible<()> {
+        let now = self.spent + self.terms;
+        self.next_forecast = now + FORECAST_INTERVAL;
+        let total = self.loops.iter().rfold(now, |total, &Loop { rounds, begun, spent_before }| {
+            let each = (total - spent_before) / begun.max(1);
+            total.saturating_add(each.saturating_mul(rounds - begun))
+        });
+        within_limit(total).map(drop)
+    }
+}
+
+#[inline]
+pub fn within_limit(elements: u64) -> Fallible<usize> {
+    if elements > ELEMENTS as u64 { Err(too_many()) } else { Ok(elements as usize) }
+}
+
+#[cold]
+fn too_many() -> Fault {
+    let millions = ELEMENTS / 1_000_000;
+    Fault::caused(Cause::TooLarge, format!("this needs more than the limit of {millions} million elements"))
+        .help("every round of a loop counts, and loops within loops multiply")
+}
+
+pub fn make_room(values: &mut Values, more: usize) -> Fallible<()> {
+    let refusal = |_| Fault::caused(Cause::TooLarge, "there is not enough memory for this collection");
+    values.try_reserve_exact(more).map_err(refusal)
+}
+
+impl Evaluator<'_> {
+    /// Called on every round of every loop.
+    #[inline]
+    pub(super) fn keep_going(&mut self) -> Fallible<()> {
+        self.spend(1)
+    }
+
+    /// Called before making that many elements.
+    #[inline]
+    pub(super) fn spend(&mut self, elements: u64) -> Fallible<()> {
+        // A solution that was found is still shown after a stop.
+        if self.stop.requested() && self.phase != Phase::Showing {
+            return Err(Fault::stopped());
+        }
+        let pace = &mut self.pace;
+        pace.spent += within_limit(elements)? as u64;
+        pace.terms = self.model.terms.size() as u64;
+        if pace.spent + pace.terms < pace.next_forecast { Ok(()) } else { pace.forecast() }
+    }
+
+    /// Lists `count` values, however many, without running past a stop or out of memory.
+    pub(super) fn listing(
+        &mut self,
+        count: u64,
+        mut values: impl Iterator<Item = Value>,
+    ) -> Fallible<Values> {
+        self.spend(count)?;
+        let mut listed = Values::new();
+        make_room(&mut listed, count as usize)?;
+        for _ in (0..count).step_by(BATCH) {
+            self.spend(0)?;
+            listed.extend(values.by_ref().take(BATCH));
+        }
+        Ok(listed)
+    }
+}

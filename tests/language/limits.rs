@@ -1,0 +1,99 @@
+//! Models past a limit are refused with a place, and a stop ends evaluation.
+
+use btsolve::{Options, Program, Status, Task};
+
+use crate::cases::words;
+use crate::common::solve;
+
+fn refusal(model: &str) -> String {
+    let solved = Program::parse("big.bt", model)
+        .and_then(|program| solve(&program, None, Options::default(), Task::First(1)));
+    let Err(error) = solved else { panic!("accepted: {model:.80}") };
+    assert!(error.position().is_some(), "{error} has no place");
+    words(&error)
+}
+
+#[test]
+fn nesting() {
+    let around = |open: &str, close: &str| format!("{}1{}", open.repeat(20_000), close.repeat(20_000));
+    for (open, close) in [
+        ("(", ")"),
+        ("[abs(", ""),
+        ("- ", ""),
+        ("not ", ""),
+        ("1 + not ", ""),
+        ("1 == - not ", ""),
+        ("true implies ", ""),
+        ("if true then 1 else ", ""),
+        ("if ", " then 1 else 1"),
+        ("", "[1]"),
+    ] {
+        assert!(refusal(&format!("let x = {}", around(open, close))).contains("limit of 200"), "{open}");
+    }
+    for model in [
+        around("if true { ", "}"),
+        format!("{} {{ }}", "for _ in [1] ".repeat(20_000)),
+        format!("given x: {} int", "lines of ".repeat(20_000)),
+        "fn wrap(v, n) = if n == 0 then v else wrap([v], n - 1) let x = wrap(0, 9000)".into(),
+        "fn wrap(v, n) = if n == 0 then v else wrap([v: 1], n - 1) let x = wrap(0, 9000)".into(),
+    ] {
+        assert!(refusal(&model).contains("limit of 200"), "{model:.80}");
+    }
+}
+
+#[test]
+fn long_flat_expressions_are_not_nested() {
+    let model = format!("show s = 0{} require true{}", " + -1".repeat(3000), " and not false".repeat(3000));
+    let program = Program::parse("long.bt", &model).unwrap();
+    assert_eq!(
+        solve(&program, None, Options::default(), Task::First(1)).unwrap()[0].solutions[0]["s"],
+        -3000
+    );
+}
+
+#[test]
+fn call_depth() {
+    assert!(refusal("fn f(n) = 1 + f(n + 1) let x = f(0)").contains("limit of 10000"));
+    let model = "var x in 1..2 fn flip(v) = abs(v - 3)
+        fn f(n) = if n == 0 then x else flip(f(n - 1)) require f(9999) == 1";
+    let program = Program::parse("deep.bt", model).unwrap();
+    assert_eq!(solve(&program, None, Options::default(), Task::All).unwrap()[0].solutions[0]["x"], 2);
+}
+
+#[test]
+fn elements() {
+    for model in [
+        "var x[1..100000, 1..100000] in bool",
+        "var x[1..90000000] in bool",
+        "let a = [i for i in 1..200000000]",
+        "let a = cells(20000, 20000)",
+        "let a = pairs(1..20000)",
+        "let a = [[i + j for j in 1..100000] for i in 1..100000]",
+        "let a = [0 for i in 1..1000000 for j in 1..i]",
+        "let a = [reverse(1..100000 + i) for i in 1..100000]",
+        "var x in 1..9 for i in 1..100000 { for j in 1..100000 { require x != 5 } }",
+        "for i in 1..100000 { var x[1..100000] in bool }",
+        "fn twice(a, n) = if n == 0 then a else twice(a ++ a, n - 1) let a = twice([1], 60)",
+        "fn twice(a, n) = if n == 0 then a else twice([a, a], n - 1) let a = twice([1], 60)",
+        "fn twice(a, n) = if n == 0 then a else twice(a ++ a, n - 1) let a = twice(\"ab\", 60)",
+    ] {
+        assert!(refusal(model).contains("100 million elements"), "{model}");
+    }
+}
+
+#[test]
+fn file_size() {
+    let error = Program::parse("big.bt", &" ".repeat(5 << 20)).unwrap_err();
+    assert!(error.to_string().contains("larger than the limit"), "{error}");
+}
+
+#[test]
+fn a_stop_ends_evaluation() {
+    // Each would fail its assertion if evaluation went on.
+    for work in ["[i for i in 1..9000]", "f(9000)", "reverse(1..900000)", "cells(900, 900)"] {
+        let model = format!("fn f(n) = n == 0 or f(n - 1) let a = {work} assert false, \"went on\"");
+        let (program, options) = (Program::parse("slow.bt", &model).unwrap(), Options::default());
+        options.stop.request();
+        assert_eq!(solve(&program, None, options, Task::Count).unwrap()[0].summary.status, Status::Unknown);
+    }
+}
