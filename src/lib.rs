@@ -13,14 +13,6 @@
 //! # Ok::<(), btsolve::Error>(())
 //! ```
 
-macro_rules! tune {
-    ($n:ident, $d:expr) => {{
-        static V: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| {
-            std::env::var(stringify!($n)).map_or($d as f64, |v| v.parse().unwrap())
-        });
-        *V
-    }};
-}
 mod data;
 mod engine;
 mod error;

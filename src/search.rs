@@ -72,7 +72,6 @@ impl<'s, 'p> Search<'s, 'p> {
 
     /// How the puzzle stands. It is final once [`Self::next_solution`] has given `None`.
     pub fn summary(&self) -> Summary {
-        self.solver.problem.iter().for_each(|p| p.engine.debug());
         let status = match (self.stage, self.count, self.task) {
             (Stage::Stopped | Stage::Fresh, ..) => Status::Unknown,
             (Stage::Exhausted, 0, _) => Status::Unsolvable,

@@ -13,7 +13,7 @@ const WHOLE: u8 = 64;
 const BOUNDS: u8 = 65;
 /// In place of a bit: the item is its whole word, to be split in the middle.
 const HALVES: u8 = 66;
-const DECAY: f64 = 0.95;
+const DECAY: f64 = 0.9;
 /// Items of a later rank are taken only when all those of the earlier ones are decided.
 const RANKS: usize = 4;
 
@@ -149,7 +149,7 @@ impl Activity {
                 self.raise(item);
             }
         }
-        self.increment /= tune!(DECAY, 0.9);
+        self.increment /= DECAY;
         if self.increment > 1e100 {
             // Zero is kept for the values that have never been in a heap.
             let scored = self.items.iter_mut().filter(|item| item.activity > 0.0);
@@ -214,15 +214,6 @@ impl Activity {
         let allowed = if bit == WHOLE { domain } else { domain & 1 << bit };
         let keeps_phase = domain & phase != 0 && (bit == WHOLE || self.following);
         let wanted = if keeps_phase { domain & phase } else { allowed };
-        (allowed != 0 && !is_single(domain)).then(|| {
-            if bit != WHOLE
-                && !self.following
-                && (tune!(NEG, 0) == 1.0 || (tune!(NEG, 0) == 2.0 && phase & allowed == 0))
-            {
-                Lit::among(word, !allowed)
-            } else {
-                Lit::among(word, wanted & wanted.wrapping_neg())
-            }
-        })
+        (allowed != 0 && !is_single(domain)).then(|| Lit::among(word, wanted & wanted.wrapping_neg()))
     }
 }

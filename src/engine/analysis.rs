@@ -85,9 +85,7 @@ impl Analysis {
             }
             (need.origin, self.open) = (NEVER, self.open - 1);
             let (from_claim, from_before) = split(need.fact, claim);
-            if tune!(RESB, 1) > 0.0 {
-                self.cited.push(from_claim);
-            }
+            self.cited.push(from_claim);
             self.facts.push(from_before);
             let past = Past { store, history, moment: at as u32 };
             network.explain(&past, (claim, reason), from_claim, &mut self.facts);

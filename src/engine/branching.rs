@@ -20,6 +20,8 @@ pub enum Order {
 const MOST_COMPARED: usize = 1024;
 /// A failure is blamed on all the variables of a propagator only if it has no more than this.
 const MOST_BLAMED: usize = 128;
+/// Each failure counts this much more than the one before.
+const WEIGHT_GROWTH: f32 = 1.01;
 /// With this many values the middle ones are tried first, as they leave the others more room.
 const MANY_VALUES: u32 = 32;
 
@@ -105,17 +107,12 @@ impl Branching {
         let words =
             groups.each_ref().map(|group| group.iter().map(word).collect::<Option<_>>().unwrap_or_default());
         let count = store.words.len();
-        let mut weights = Weights {
-            words: vec![1.0; count],
-            first_value: vec![0; count],
-            values: vec![0.0],
-            step: tune!(W0, 1) as f32,
-        };
+        let mut weights =
+            Weights { words: vec![1.0; count], first_value: vec![0; count], values: vec![0.0], step: 1.0 };
         let counted = (0..network.scopes.rows()).flat_map(|propagator| network.scopes.row(propagator));
         counted
             .filter(|lit| !lit.is_bound() && lit.payload != 0)
             .for_each(|&lit| weights.add(lit, store.words[lit.index()]));
-        weights.step = 1.0;
         let mut sizes = vec![0; count];
         for variable in variables {
             if let Domain::Values(Enum { first, size: size @ ..=64 }) = variable.domain {
@@ -167,8 +164,7 @@ impl Branching {
             }
             _ => {}
         }
-        // Later failures count for more.
-        weights.step *= tune!(WG, 1.01) as f32;
+        weights.step *= WEIGHT_GROWTH;
         if weights.step > 1e20 {
             weights
                 .words
@@ -206,7 +202,7 @@ impl Branching {
     fn select(&mut self, store: &Store, group: usize, order: Order) -> Option<Variable> {
         let (variables, words, settled) =
             (&mut self.groups[group], &mut self.words[group], &mut self.settled[group]);
-        if order == Order::Auto && words.len() <= MOST_COMPARED && tune!(SWAP, 1) > 0.0 {
+        if order == Order::Auto && words.len() <= MOST_COMPARED {
             // The fixed ones move to the front, where deeper nodes need not look at them.
             for at in *settled as usize..words.len() {
                 if is_single(store.words[words[at] as usize]) {

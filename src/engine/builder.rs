@@ -178,7 +178,7 @@ impl Builder {
 
     pub fn treat_as_ordered(&mut self, int: Int) {
         if let Some(variable) = self.variables.get_mut(self.owners[int.at_most(0).index()] as usize) {
-            variable.is_ordered = tune!(ORD, 1) > 0.0;
+            variable.is_ordered = true;
         }
     }
 

@@ -13,10 +13,8 @@ const LEARNED: u64 = 1 << 16;
 const USED: u64 = 1 << 17;
 const DROPPED: u64 = 1 << 18;
 
-/// Learned clauses of at most this glue stay for good.
-const CORE_GLUE: u64 = 2;
-/// Those of at most this glue stay while they are used.
-const MIDDLE_GLUE: u64 = 6;
+/// Learned clauses of at most this glue and this length stay for good.
+const CORE: (u64, u32) = (2, 8);
 
 #[derive(Clone, Copy)]
 struct Watch {
@@ -212,15 +210,13 @@ impl Clauses {
             let Lit { word: length, payload } = self.arena[clause];
             let (glue, used) = (payload & GLUE, payload & USED != 0);
             self.arena[clause].payload &= !USED;
-            let kept = payload & LEARNED == 0
-                || (glue <= CORE_GLUE && length as f64 <= tune!(CORELEN, 8))
-                || (used && glue as f64 <= tune!(MID, 0));
+            let kept = payload & LEARNED == 0 || (glue <= CORE.0 && length <= CORE.1);
             if !kept && !locked.contains(&(clause as u32)) {
-                candidates.push((!used, glue as u32 * tune!(GW, 4) as u32 + length, length, clause));
+                candidates.push((!used, 4 * glue + u64::from(length), clause));
             }
         }
         candidates.sort_unstable();
-        for &(.., clause) in &candidates[(candidates.len() as f64 * tune!(KEEP, 0.5)) as usize..] {
+        for &(.., clause) in &candidates[candidates.len() / 2..] {
             self.arena[clause].payload |= DROPPED;
         }
         self.compact(store);

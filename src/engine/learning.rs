@@ -4,13 +4,13 @@ use super::activity::Activity;
 use super::analysis::Analysis;
 use super::branching::Decision;
 use super::store::Reason;
-use super::{Domain, Engine, Role, State, Store, Variable};
+use super::{Engine, Role, State, Store, Variable};
 
-/// A restart comes when recent clauses have this much more glue than the long-run average.
-const RESTART_MARGIN: f64 = 1.1;
-const FEWEST_CONFLICTS_PER_RESTART: u64 = 30;
-const FIRST_REDUCTION: u64 = 2000;
-const REDUCTION_GROWTH: u64 = 300;
+/// Restarts come after this many conflicts times the next term of Luby's sequence.
+const RESTART_UNIT: u64 = 500;
+/// The clauses are thinned out after this many conflicts, and each time a little later.
+const REDUCTION_INTERVAL: u64 = 500;
+const REDUCTION_GROWTH: u64 = 25;
 
 pub(super) struct Learning {
     analysis: Analysis,
@@ -18,13 +18,11 @@ pub(super) struct Learning {
     /// By word: whether a decision on it tells solutions apart.
     primary: Vec<bool>,
     pub conflicts: u64,
-    recent_glue: f64,
-    /// Totals over all conflicts.
-    pub glue: f64,
-    pub depth: f64,
-    pub size: f64,
-    pub restarts: u64,
-    last_restart: u64,
+    /// Totals over all conflicts: the levels that a clause spans, and the depth of the search.
+    pub glue: u64,
+    pub depth: u64,
+    restarts: u64,
+    next_restart: u64,
     reductions: u64,
     next_reduction: u64,
 }
@@ -71,29 +69,20 @@ impl Engine {
             let tie_break = if seeded { random.f64() } else { 1.0 - place / (count + 1.0) };
             let declared = f64::from(u8::from(variable.role != Role::Derived));
             let blamed = f64::from(weights[variable.words().start]).ln();
-            let is_wide = matches!(variable.domain, Domain::Bounds(_));
-            (
-                2 * u8::from(later)
-                    + u8::from(
-                        (is_wide && self.settings.bounds_last)
-                            || (tune!(LATE, 0) > 0.0 && variable.role == Role::Derived),
-                    ),
-                1e-3 * (blamed + 0.01 * (declared + tie_break)),
-            )
+            let rank = 2 * u8::from(later) + u8::from(variable.is_wide() && self.settings.bounds_last);
+            (rank, 1e-3 * (blamed + 0.01 * (declared + tie_break)))
         });
         self.learning = Some(Box::new(Learning {
             analysis: Analysis::default(),
             activity,
             primary,
             conflicts: 0,
-            recent_glue: 0.0,
-            glue: 0.0,
-            depth: 0.0,
-            size: 0.0,
+            glue: 0,
+            depth: 0,
             restarts: 0,
-            last_restart: 0,
+            next_restart: RESTART_UNIT,
             reductions: 0,
-            next_reduction: tune!(RED, 500) as u64,
+            next_reduction: REDUCTION_INTERVAL,
         }));
         self.store.explaining = true;
     }
@@ -122,9 +111,8 @@ impl Engine {
         learning.activity.bump(&learning.analysis.cited);
         let (glue, backjump) = (learning.analysis.glue, learning.analysis.backjump_level.max(self.floor));
         learning.conflicts += 1;
-        learning.size += learning.analysis.clause.len() as f64;
-        learning.recent_glue += (f64::from(glue) - learning.recent_glue) / 32.0;
-        (learning.glue, learning.depth) = (learning.glue + f64::from(glue), learning.depth + level as f64);
+        learning.glue += u64::from(glue);
+        learning.depth += level as u64;
         let clause = std::mem::take(&mut learning.analysis.clause);
         self.backtrack(backjump);
         let reason = match clause.len() {
@@ -142,27 +130,21 @@ impl Engine {
         let Some(learning) = &mut self.learning else { return };
         if learning.conflicts >= learning.next_reduction {
             learning.reductions += 1;
-            learning.next_reduction += tune!(RED, 500) as u64 + tune!(GROW, 25) as u64 * learning.reductions;
+            learning.next_reduction += REDUCTION_INTERVAL + REDUCTION_GROWTH * learning.reductions;
             self.network.clauses.reduce(&mut self.store);
         }
-        let stalling = learning.recent_glue * learning.conflicts as f64 > RESTART_MARGIN * learning.glue;
-        let luby = |mut i: u64| {
-            i += 1;
-            loop {
-                if (i + 1).is_power_of_two() {
-                    return (i + 1) / 2;
-                }
-                i -= (1 << i.ilog2()) - 1;
-            }
-        };
-        if if tune!(LUBY, 500) > 0.0 {
-            learning.conflicts >= learning.last_restart + tune!(LUBY, 500) as u64 * luby(learning.restarts)
-        } else {
-            stalling && learning.conflicts >= learning.last_restart + tune!(MINR, 30) as u64
-        } {
-            learning.last_restart = learning.conflicts;
+        if learning.conflicts >= learning.next_restart {
             learning.restarts += 1;
+            learning.next_restart += RESTART_UNIT * luby(learning.restarts + 1);
             self.backtrack(self.floor);
         }
     }
+}
+
+/// 1, 1, 2, 1, 1, 2, 4, ... from the place 1.
+fn luby(mut place: u64) -> u64 {
+    while !(place + 1).is_power_of_two() {
+        place -= (1 << place.ilog2()) - 1;
+    }
+    place.div_ceil(2)
 }

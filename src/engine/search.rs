@@ -136,21 +136,6 @@ impl Engine {
         first_change.map_or(self.store.refutes(lit), |entry| (!lit).holds_in(entry.old))
     }
 
-    pub fn debug(&self) {
-        if let Some(l) = &self.learning
-            && std::env::var("DBG").is_ok()
-        {
-            eprintln!(
-                "conflicts {} glue {:.1} depth {:.1} size {:.1} restarts {}",
-                l.conflicts,
-                l.glue / l.conflicts as f64,
-                l.depth / l.conflicts as f64,
-                l.size / l.conflicts as f64,
-                l.restarts
-            );
-        }
-    }
-
     /// An estimate of the share of the tree that has been searched.
     pub fn share(&self) -> f64 {
         self.done

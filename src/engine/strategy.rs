@@ -16,7 +16,7 @@ const FAILURES_PER_TRIAL_CONFLICT: u64 = 64;
 const FAILURES_PER_SOLUTION: u64 = 100;
 const SHORTEST_TRIAL: u64 = 60;
 /// Learning pays if its clauses span at most this share of the levels.
-const USEFUL_GLUE: f64 = 0.7;
+const USEFUL_GLUE: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
@@ -80,7 +80,7 @@ impl Engine {
         if is_judged {
             self.strategy.trial_end = Some(self.failures + learning.conflicts);
         }
-        if is_judged && learning.glue > tune!(USEFUL, 0.5) * learning.depth {
+        if is_judged && learning.glue as f64 > USEFUL_GLUE * learning.depth as f64 {
             self.return_to_root();
             self.stop_learning();
             self.strategy.trial_end = None;

@@ -211,6 +211,13 @@ impl Evaluator<'_> {
 
     /// A choice among collections of one shape, as one collection of choices.
     pub(super) fn merge(&mut self, position: Term, options: &[Value]) -> Fallible<Option<Value>> {
+        let cell =
+            |option: &Value| if let Value::Pair(row, column) = *option { Some((row, column)) } else { None };
+        if let Some((rows, columns)) = options.iter().map(cell).collect::<Option<(Vec<i64>, Vec<i64>)>>() {
+            let [row, column] =
+                [rows, columns].map(|half| Value::Number(self.model.terms.lookup(position, &half)));
+            return Ok(Some(Value::pair(row, column)));
+        }
         let tuples = options.iter().all(Value::may_be_tuple);
         if !tuples && !options.iter().all(|option| option.is_array() || option.is_text()) {
             return Ok(None);

@@ -14,8 +14,8 @@ use crate::engine::{Enum, Int, Lit, State, Table, bits};
 use crate::model::{Op, Term};
 use crate::propagators::{Claim, Claims, ValueSets};
 
-/// An implied sum of more variables than this would prune too little.
-const LONGEST_IMPLIED: usize = 6;
+/// An implied sum of more variables than this would prune too little, unless they are distinct.
+const LONGEST_IMPLIED: usize = 5;
 /// The most permutations, side by side, whose totals are taken together.
 const WIDEST_BAND: usize = 4;
 
@@ -91,7 +91,7 @@ impl Lowering<'_> {
         if cages.len() > 1 {
             for (sum, implied) in self.leftovers(&cages) {
                 if !implied.is_some_and(|cage| self.by_value_sets(&cage, &homes, &mut claims))
-                    && sum.ints.len() <= tune!(IMPL, 5) as usize
+                    && sum.ints.len() <= LONGEST_IMPLIED
                 {
                     self.require_sum(sum, (Some(0), Some(0)), &[]);
                 }
@@ -216,7 +216,7 @@ impl Lowering<'_> {
                     .map(|&word| (factors[word as usize], word))
                     .filter(|&(factor, _)| factor != 0)
                     .collect();
-                if left.len() < group.words.len().min(tune!(IMPL2, 8) as usize) && seen.insert(left.clone()) {
+                if left.len() < group.words.len().min(LONGEST_IMPLIED + 2) && seen.insert(left.clone()) {
                     let cage =
                         [1, -1].into_iter().find(|&sign| left.iter().all(|&(factor, _)| factor == sign));
                     let cage = cage.map(|sign| Cage {

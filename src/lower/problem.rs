@@ -8,6 +8,9 @@ use crate::engine::{Engine, Int, Lit};
 use crate::model::{Assignment, Op, Term, Terms};
 use crate::propagators::{Input, View};
 
+/// The failures that `auto` allows plain search, where that has a chance.
+const PATIENCE: u64 = 1000;
+
 pub struct Problem {
     pub engine: Engine,
     pub objective: Option<Int>,
@@ -28,11 +31,12 @@ impl Lowering<'_> {
     ) -> Problem {
         let is_boolean = |(variable, _): &&(Term, Input)| self.terms.is_boolean(*variable);
         let mostly_boolean = 2 * variables.iter().filter(is_boolean).count() >= variables.len();
-        self.settings.patience =
-            if (mostly_boolean || self.wants_learning) && !self.settings.doubts_learning { 0 } else { 1000 };
-        if let Ok(p) = std::env::var("PATIENCE") {
-            self.settings.patience = p.parse().unwrap();
-        }
+        self.settings.patience = if (mostly_boolean || self.wants_learning) && !self.settings.doubts_learning
+        {
+            0
+        } else {
+            PATIENCE
+        };
         if self.settings.stop.requested() {
             self.engine.abandon();
         }

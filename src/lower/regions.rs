@@ -192,7 +192,7 @@ impl Lowering<'_> {
         members.iter().for_each(|&(inside, _)| self.engine.prefer(inside));
         let mut links = Vec::new();
         for (at, (&vertex, &(inside, _))) in candidates.keys().zip(&members).enumerate() {
-            if at > 0 && tune!(SUPP, 1) > 0.0 {
+            if at > 0 {
                 let near: Vec<Lit> = board
                     .beside
                     .row(vertex as usize)
