@@ -127,6 +127,7 @@ pub(super) struct Network {
     charge_slots: Slots,
     hooks: Vec<Hooks>,
     agenda: Agenda,
+    narrowed: Vec<u64>,
     /// How much of the trail has been read.
     pub head: usize,
     pub stop: Stop,
@@ -247,6 +248,7 @@ impl Network {
             charge_slots,
             hooks,
             agenda,
+            narrowed: Vec::new(),
             head: 0,
             stop,
         };
@@ -286,6 +288,29 @@ impl Network {
             self.agenda.clear();
         }
         outcome
+    }
+
+    /// Enforces literals at the root. Their peers lose all their values at once, for one entry each.
+    pub fn give(&mut self, store: &mut Store, lits: &[Lit]) -> Outcome {
+        let narrowed = &mut self.narrowed;
+        narrowed.clear();
+        narrowed.resize(if lits.is_empty() { 0 } else { store.words.len() }, !0);
+        for &lit in lits {
+            match lit.as_mask() {
+                Some((word, mask)) if is_single(mask) && mask != 0 => {
+                    narrowed[word as usize] &= mask;
+                    for peer in self.peers.row(word as usize) {
+                        narrowed[peer.word as usize] &= !peer.pattern.rotate_left(mask.trailing_zeros());
+                    }
+                }
+                _ => store.assign(lit, Reason::AXIOM)?,
+            }
+        }
+        // A mask of every bit holds of any word, a bound's too.
+        narrowed
+            .iter()
+            .zip(0..)
+            .try_for_each(|(&mask, word)| store.assign(Lit::among(word, mask), Reason::AXIOM))
     }
 
     pub fn discard_work(&mut self) {

@@ -120,7 +120,7 @@ impl Engine {
         self.exhausted = !self.consistent;
         self.store.words.copy_from_slice(&self.root_words);
         self.store.cells.copy_from_slice(&self.root_cells);
-        self.pending = given.iter().try_for_each(|&lit| self.store.assign(lit, Reason::AXIOM));
+        self.pending = self.network.give(&mut self.store, given);
         self.plan(wanted);
     }
 

@@ -8,10 +8,10 @@ use super::distinct_sums::Group;
 use super::views::MOST_LISTED;
 use crate::engine::{ELSEWHERE, Enum, Lit, State};
 use crate::model::{Intervals, Op, Term, Terms};
-use crate::propagators::{DistinctBounds, DistinctWide, HiddenSingles, Overlaps, Values, View};
+use crate::propagators::{DistinctBounds, DistinctWide, HallSets, HiddenSingles, Overlaps, Values, View};
 
-/// Among smaller permutations a guess costs less than reasoning about how they overlap.
-const SMALLEST_OVERLAPPED: usize = 12;
+/// Among fewer variables a guess costs less than looking for Hall sets, or at how permutations overlap.
+const LARGE_GROUP: usize = 12;
 
 /// A variable, and the value of its position 0.
 type Member = (Enum, i64);
@@ -178,6 +178,9 @@ impl Lowering<'_> {
         }
         // With many values to spare it would seldom find anything.
         let is_tight = needed > 2 && (needed..=needed + needed / 4).contains(&values.count_ones());
+        if is_tight && members.len() >= LARGE_GROUP {
+            self.engine.post(HallSets::new(members.clone()));
+        }
         if is_tight {
             self.engine.post(HiddenSingles { members, values, needed });
         }
@@ -201,7 +204,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn add_overlaps(&mut self) {
-        let is_large = |group: &&Group| group.permuted.is_some() && group.words.len() >= SMALLEST_OVERLAPPED;
+        let is_large = |group: &&Group| group.permuted.is_some() && group.words.len() >= LARGE_GROUP;
         let mut large: Vec<&Group> = self.groups.iter().filter(is_large).collect();
         large.sort_by_key(|group| group.base);
         for aligned in large.chunk_by(|a, b| a.base == b.base).filter(|aligned| aligned.len() > 1) {

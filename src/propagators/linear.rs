@@ -3,7 +3,7 @@
 //! The engine adds up the true literals as it reads the trail, and wakes this only when one of the
 //! others might no longer fit. A run is O(1) for the literals and O(n) for the integers.
 
-use crate::engine::{Builder, Cell, Int, Lit, Outcome, Past, Propagator, State, Store, Subscriptions};
+use crate::engine::{Builder, Cell, Int, Lit, Outcome, Past, Propagator, State, Store, Subscriptions, bits};
 
 const NO_TARGET: u32 = u32::MAX;
 
@@ -97,11 +97,17 @@ impl Propagator for Linear {
                 store.enforce(within, hint)?;
             }
         }
-        for (&(_, lit), hint) in
-            self.lits.iter().take_while(|&&(weight, _)| i128::from(weight) > slack).zip(0..)
-        {
-            if !store.holds(lit) {
-                store.enforce(!lit, hint)?;
+        let heavy = &self.lits[..self.lits.partition_point(|&(weight, _)| i128::from(weight) > slack)];
+        for (chunk, first) in heavy.chunks(64).zip((0..).step_by(64)) {
+            // Finding the open ones first keeps unpredictable branches out of the scan.
+            let open = chunk
+                .iter()
+                .rev()
+                .fold(0, |open, &(_, lit)| open << 1 | u64::from(!store.holds(lit) & !store.refutes(lit)));
+            for at in bits(open) {
+                if !store.holds(chunk[at].1) {
+                    store.enforce(!chunk[at].1, first + at as u32)?;
+                }
             }
         }
         Ok(())
