@@ -109,7 +109,7 @@ impl Lowering<'_> {
             // Where few are true, a true one says more.
             sum.lits.iter().for_each(|&(_, lit)| self.engine.prefer(lit));
         }
-        if most >= 64 {
+        if most >= 64 || least < std::env::var("L").map_or(0, |v| v.parse().unwrap()) {
             return;
         }
         let lits = std::mem::take(&mut sum.lits);

@@ -21,12 +21,8 @@ impl<'m> Lowering<'m> {
             .arguments(constraint)
             .first()
             .filter(|_| terms.op(constraint) == Op::In && terms.data(constraint) == [1, 1])?;
-        let is_count = terms.op(sum) == Op::Linear
-            && terms.data(sum)[0] == 0
-            && terms.data(sum)[1..].iter().all(|&factor| factor == 1);
-        let is_boolean = |&term: &Term| terms.op(term) == Op::Variable && terms.bounds(term) == (0, 1);
-        Some(terms.arguments(sum)).filter(|options| is_count && options.iter().all(is_boolean))
-    }
+        self.counted_variables(sum)
+}
 
     /// Takes out of the constraints those that it deals with.
     pub(super) fn pack_choices(&mut self, constraints: &mut Vec<Term>) {

@@ -5,7 +5,7 @@ use super::booleans::Lits;
 use super::two_factor::unusable_links;
 use crate::engine::{Lit, State, Table};
 use crate::model::graph::{Graph, Groups};
-use crate::model::{Op, Term};
+use crate::model::Term;
 use crate::propagators::{Connected, SingleLoop, neighbors};
 
 pub type Link = (Lit, [u32; 2]);
@@ -68,18 +68,9 @@ impl Lowering<'_> {
 
     /// By vertex: whether a constraint of its own says that two of its links are true.
     fn surely_visited(&self, term: Term, beside: &Table<(u32, u32)>) -> Vec<bool> {
-        let is_count = |sum: Term| {
-            self.terms
-                .data(sum)
-                .split_first()
-                .is_some_and(|(&offset, factors)| offset == 0 && factors.iter().all(|&factor| factor == 1))
-        };
-        let counts = self
-            .pinned
-            .iter()
-            .filter(|&&sum| self.terms.op(sum) == Op::Linear && self.bounds(sum) == (2, 2) && is_count(sum));
-        let counts: rustc_hash::FxHashSet<&[Term]> = counts.map(|&sum| self.terms.arguments(sum)).collect();
-        let is_counted = |vertex: usize| {
+        let counts = self.pinned.iter().filter(|&&sum| self.bounds(sum) == (2, 2));
+let counts: rustc_hash::FxHashSet<&[Term]> = counts.filter_map(|&sum| self.counted_variables(sum)).collect();
+let is_counted = |vertex: usize| {
             let mut here: smallvec::SmallVec<[Term; 8]> = beside
                 .row(vertex)
                 .iter()

@@ -10,6 +10,7 @@ mod covers;
 mod distances;
 mod distinct;
 mod distinct_sums;
+mod exclusions;
 mod graphs;
 mod integers;
 mod memo;
@@ -220,7 +221,8 @@ impl<'m> Lowering<'m> {
         self.add_distinct_sums(&mut others);
         others.into_iter().for_each(|constraint| self.require(constraint, true, &[]));
         let objective = rules.objective.map(|objective| self.objective(objective));
-        self.add_regions();
+        self.add_packings(&rules.constraints);
+self.add_regions();
         self.add_count_totals();
         self.add_overlaps();
         objective

@@ -17,8 +17,8 @@ use crate::model::graph::Graph;
 use crate::model::{Op, Term};
 use crate::propagators::{Reach, Regions, neighbors};
 
-/// Literals for membership stop at this many for each vertex of the graph.
-const MEMBERSHIPS_PER_VERTEX: usize = 200;
+/// Literals for membership, and the clauses between them, stop at this many for each vertex of the graph.
+const MEMBERSHIPS_PER_VERTEX: usize = 400;
 
 /// By `Regions` term: the variable for each total that is used.
 pub type Totals = IndexMap<Term, Vec<Option<Int>>, FxBuildHasher>;
@@ -35,7 +35,8 @@ struct Board {
     anchored: Vec<Option<usize>>,
     /// By vertex: each region that it may be in, and whether it is.
     memberships: Vec<Vec<(usize, Lit)>>,
-    regions: usize,
+    /// By region: its anchor.
+    anchors: Vec<usize>,
     budget: usize,
 }
 
@@ -63,7 +64,8 @@ impl Lowering<'_> {
             sums.retain(|(term, totals)| {
                 !self.anchor_all(&mut board, Graph::new(terms.data(*term)).extra, totals)
             });
-            for (term, totals) in sums {
+            self.keep_apart(&board);
+for (term, totals) in sums {
                 self.settle_totals(&board, Graph::new(terms.data(term)).extra, totals);
             }
         }
@@ -99,14 +101,14 @@ impl Lowering<'_> {
             follows,
             anchored: vec![None; count],
             memberships: vec![Vec::new(); count],
-            regions: 0,
+            anchors: Vec::new(),
             budget,
         }
     }
 
     /// Returns whether that settles every total.
     fn anchor_all(&mut self, board: &mut Board, weights: &[i64], totals: &[Option<Int>]) -> bool {
-        let first_region = board.regions;
+        let first_region = board.anchors.len();
         if weights.contains(&0) {
             return false;
         }
@@ -168,8 +170,8 @@ impl Lowering<'_> {
         candidates: &IndexMap<u32, i64, FxBuildHasher>,
         total: i64,
     ) {
-        let region = board.regions;
-        board.regions += 1;
+        let region = board.anchors.len();
+board.anchors.push(candidates.keys()[0] as usize);
         let (mut members, mut sure) = (vec![None; candidates.len()], vec![0]);
         while let Some(at) = sure.pop() {
             let vertex = candidates.keys()[at] as usize;
@@ -193,17 +195,11 @@ impl Lowering<'_> {
         let mut links = Vec::new();
         for (at, (&vertex, &(inside, _))) in candidates.keys().zip(&members).enumerate() {
             if at > 0 {
-                let near: Vec<Lit> = board
-                    .beside
-                    .row(vertex as usize)
-                    .iter()
-                    .filter_map(|(to, _)| candidates.get_full(to))
-                    .filter(|(_, _, spent)| **spent + weights[vertex as usize] <= total)
-                    .map(|(other, ..)| members[other].0)
-                    .collect();
-                self.clause_with(&[!inside], &near);
+                let can_lead_here = |(other, _, spent): (usize, _, &i64)| (spent + weights[vertex as usize] <= total).then_some(members[other].0);
+                let ways_in = board.beside.row(vertex as usize).iter().filter_map(|(to, _)| candidates.get_full(to).and_then(can_lead_here));
+                self.engine.clause(&ways_in.chain([!inside]).collect::<super::booleans::Lits>());
             }
-            board.memberships[vertex as usize].push((region, inside));
+board.memberships[vertex as usize].push((region, inside));
             self.engine.clause(&[
                 !inside,
                 if total == weights[vertex as usize] { Lit::TRUE } else { board.present[vertex as usize] },
@@ -227,6 +223,22 @@ impl Lowering<'_> {
         if members.iter().any(|&(lit, _)| lit != Lit::TRUE) {
             let reach = Reach::new(&mut self.engine, members, &links, total);
             self.engine.post(reach);
+        }
+    }
+
+    /// Where a link is there whenever its ends are, those ends cannot be in different regions.
+    fn keep_apart(&mut self, board: &Board) {
+        let links = || board.links.iter().zip(&board.follows).filter(|(_, follows)| **follows).map(|((_, ends), _)| ends.map(|end| &board.memberships[end as usize]));
+        if links().map(|[here, there]| here.len() * there.len()).sum::<usize>() > board.budget {
+            return;
+        }
+        for [here, there] in links() {
+            for &(region, inside) in here {
+                for &(other, beside) in there.iter().filter(|&&(other, _)| other != region) {
+                    let is_same = board.memberships[board.anchors[other]].iter().find(|&&(at, _)| at == region);
+                    self.engine.clause(&[!inside, !beside, is_same.map_or(Lit::FALSE, |&(_, lit)| lit)]);
+                }
+            }
         }
     }
 
