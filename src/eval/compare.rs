@@ -273,20 +273,22 @@ impl Evaluator<'_> {
 
     /// Sorts constants by the language's order.
     pub(super) fn sort(&mut self, values: &mut Vec<Value>) -> Fallible<()> {
-        if values.iter().all(|value| value.plain().is_some() && value.plain() == values[0].plain()) {
+        const LONGEST_RUN: usize = 1 << 16;
+        let is_plain = |value: &Value| value.plain().is_some() && value.plain() == values[0].plain();
+        if values.len() <= LONGEST_RUN && values.iter().all(is_plain) {
             values.sort_unstable_by(Value::plain_order);
             return Ok(());
         }
         if values.len() < 2 {
             return Ok(());
         }
-        // A merge sort of our own, since a comparison can fail.
-        self.keep_going()?;
+        // A merge sort of our own, since a comparison can fail and a stop can come.
         let mut upper = values.split_off(values.len() / 2);
         self.sort(values)?;
         self.sort(&mut upper)?;
         let mut lower = std::mem::take(values).into_iter().peekable();
         for high in upper {
+            self.spend(0)?;
             while let Some(low) = lower.peek()
                 && self.less(&high, low)? == Term::FALSE
             {

@@ -2,6 +2,9 @@
 
 use std::rc::Rc;
 
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
 use super::{Array, Evaluator, Keys, Value};
 use crate::error::{Cause, Fallible, Fault};
 use crate::model::{Intervals, Term};
@@ -175,15 +178,12 @@ impl Evaluator<'_> {
         if keys.plain.is_some() {
             return Ok(keys.clone());
         }
-        let mut seen = rustc_hash::FxHashSet::default();
-        let mut kept = Vec::new();
+        let mut by_form = IndexMap::<Value, &Value, FxBuildHasher>::default();
         for value in &keys.values {
             self.keep_going()?;
-            if seen.insert(self.canonical(value)?) {
-                kept.push(value.clone());
-            }
+            by_form.entry(self.canonical(value)?).or_insert(value);
         }
-        Ok(Keys::new(kept))
+        Ok(Keys::new(by_form.into_values().cloned().collect()))
     }
 
     /// One form for all the constants that the language calls equal.

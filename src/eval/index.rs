@@ -89,11 +89,16 @@ impl Evaluator<'_> {
     }
 
     fn index_by_list(&mut self, collection: &Value, keys: &Value) -> Fallible<Value> {
-        let (keys, mut values) = (self.array(keys)?, Values::new());
+        let keys = self.array(keys)?;
+        let mut values = Values::with_capacity(keys.values.len());
         let listed =
             if collection.is_text() { Value::Array(self.array(collection)?) } else { collection.clone() };
         for key in &keys.values {
-            values.push(self.strictly(false, |this| this.index(&listed, key))?);
+            self.keep_going()?;
+            match &listed {
+                Value::Array(array) if let Some(value) = array.get(key) => values.push(value.clone()),
+                _ => values.push(self.strictly(false, |this| this.index(&listed, key))?),
+            }
         }
         match values.iter().map(Value::as_text).collect::<Option<String>>() {
             Some(text) if collection.is_text() => Ok(Value::text(&text)),

@@ -1,6 +1,7 @@
 //! The limit on elements. Loops that are bound to pass it are refused long before they do.
 
-use super::{Evaluator, Phase, Value, Values};
+use super::expression::checked;
+use super::{Array, Evaluator, Phase, Value, Values};
 use crate::error::{Cause, Fallible, Fault};
 use crate::limits::ELEMENTS;
 
@@ -59,7 +60,9 @@ impl Pace {
     fn forecast(&mut self) -> Fallible<()> {
         let now = self.spent + self.terms;
         self.next_forecast = now + FORECAST_INTERVAL;
-        let total = self.loops.iter().rfold(now, |total, &Loop { rounds, begun, spent_before }| {
+        // A young loop is no evidence: in a deep recursion their guesses would multiply.
+        let proven = self.loops.iter().filter(|running| now - running.spent_before >= FORECAST_INTERVAL / 2);
+        let total = proven.rfold(now, |total, &Loop { rounds, begun, spent_before }| {
             let each = (total - spent_before) / begun.max(1);
             total.saturating_add(each.saturating_mul(rounds - begun))
         });
@@ -102,6 +105,10 @@ impl Evaluator<'_> {
         pace.spent += within_limit(elements)? as u64;
         pace.terms = self.model.terms.size() as u64;
         if pace.spent + pace.terms < pace.next_forecast { Ok(()) } else { pace.forecast() }
+    }
+
+    pub(super) fn list(&mut self, values: impl ExactSizeIterator<Item = Value>) -> Fallible<Value> {
+        checked(Value::Array(Array::new(None, self.listing(values.len() as u64, values)?)))
     }
 
     /// Lists `count` values, however many, without running past a stop or out of memory.

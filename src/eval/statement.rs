@@ -8,7 +8,7 @@ use crate::syntax::{Binding, Declaration, Expr, Pattern, PatternKind, Slot, Stat
 /// More loop values than this would crowd a message.
 const MOST_BINDINGS: usize = 6;
 /// Itself, its term, and the two ends of its domain.
-const ELEMENTS_PER_VARIABLE: u64 = 4;
+pub const ELEMENTS_PER_VARIABLE: u64 = 4;
 
 enum Domain {
     Integers(Intervals),
@@ -173,7 +173,6 @@ impl Evaluator<'_> {
     }
 
     /// The keys of an array of variables and their number, or `None` for a single variable.
-    #[expect(clippy::type_complexity, reason = "the two options mean different things")]
     fn declared_keys(&mut self, dimensions: &[Expr]) -> Fallible<Option<(Option<std::rc::Rc<Keys>>, usize)>> {
         let (mut axes, mut count) = (Vec::new(), 1u64);
         for dimension in dimensions {

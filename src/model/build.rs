@@ -89,7 +89,13 @@ impl Terms {
 
     pub fn within(&mut self, term: Term, set: &Intervals) -> Term {
         let (low, high) = self.bounds(term);
-        let set = set.intersection(&Intervals::range(low, high));
+        let trimmed;
+        let set = if set.bounds().is_some_and(|(first, last)| first < low || last > high) {
+            trimmed = set.intersection(&Intervals::range(low, high));
+            &trimmed
+        } else {
+            set
+        };
         match (self.op(term), set.ends(), self.data(term)) {
             (_, [], _) => Term::FALSE,
             (_, ends, _) if ends == [low, high] => Term::TRUE,

@@ -93,10 +93,11 @@ impl Intervals {
 
 impl FromIterator<i64> for Intervals {
     fn from_iter<I: IntoIterator<Item = i64>>(values: I) -> Self {
-        let mut values: SmallVec<[i64; 16]> = values.into_iter().collect();
-        values.sort_unstable();
+        let mut sorted = SmallVec::<[i64; 32]>::new();
+        values.into_iter().for_each(|value| sorted.push(value));
+        sorted.sort_unstable();
         let mut set = Self::default();
-        for value in values {
+        for &value in &sorted {
             match set.0.last_mut() {
                 Some([_, high]) if value <= high.saturating_add(1) => *high = value,
                 _ => set.0.push([value, value]),

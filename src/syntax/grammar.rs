@@ -32,10 +32,7 @@ pub fn parse(text: &str, file: u32) -> Fallible<impl Iterator<Item = Node<'_>>> 
     }
     let expected = match error.variant {
         ErrorVariant::ParsingError { positives, .. } => positives,
-        // pest's own guard against running out of stack.
-        ErrorVariant::CustomError { .. } => {
-            return Err(nesting_fault().at(at(start, token_at(&text[start..]))));
-        }
+        ErrorVariant::CustomError { .. } => Vec::new(),
     };
     let found = token_at(&text[start..]);
     Err(syntax_fault(&expected, found).at(at(start.min(text.trim_end().len()), found)))
@@ -79,26 +76,34 @@ pub fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
-/// Where brackets and `if`s first nest past the limit. pest recurses on both, so this comes first.
+/// Where brackets, `if`s or types first nest past the limit. pest recurses on them, so this comes first.
 fn too_deep(text: &str) -> Option<(usize, &str)> {
     let (mut outer_depths, mut depth) = (Vec::new(), 0usize);
-    tokens(text).find(|&(_, token)| {
-        match token {
-            "(" | "[" | "{" => {
-                outer_depths.push(depth);
-                depth += 1;
+    let (mut containers, mut last_word) = (0, "");
+    tokens(text).filter(|(_, token)| !token.trim().is_empty() && !token.starts_with('#')).find(
+        |&(_, token)| {
+            match token {
+                "given" => containers = 0,
+                "of" if matches!(last_word, "list" | "lines" | "grid") => containers += 1,
+                "(" | "[" | "{" => {
+                    outer_depths.push(depth);
+                    depth += 1;
+                }
+                ")" | "]" => depth = outer_depths.pop().unwrap_or(0),
+                "}" => {
+                    outer_depths.pop();
+                    depth = outer_depths.last().map_or(0, |outer| outer + 1);
+                }
+                "if" => depth += 1,
+                "else" => {
+                    depth = depth.saturating_sub(1).max(outer_depths.last().map_or(0, |outer| outer + 1))
+                }
+                _ => {}
             }
-            ")" | "]" => depth = outer_depths.pop().unwrap_or(0),
-            "}" => {
-                outer_depths.pop();
-                depth = outer_depths.last().map_or(0, |outer| outer + 1);
-            }
-            "if" => depth += 1,
-            "else" => depth = depth.saturating_sub(1).max(outer_depths.last().map_or(0, |outer| outer + 1)),
-            _ => {}
-        }
-        depth > NESTING
-    })
+            last_word = token;
+            depth > NESTING || containers > NESTING
+        },
+    )
 }
 
 fn quoted_length(text: &str) -> usize {

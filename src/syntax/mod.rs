@@ -12,7 +12,7 @@ mod tree;
 use std::path::PathBuf;
 
 use crate::error::{Error, Fault, Source, Span};
-pub use files::{read_model, shipped_models};
+pub use files::read_model;
 use grammar::Node;
 use scopes::Scopes;
 pub use tree::*;

@@ -81,6 +81,14 @@ const INTEGERS: &[&str] = &[
     "region_sizes(1..4, [(1, 2): $b, (2, 3): $b, (1, 3): $b, (3, 4): $b])[$v] ? #4 in 1..4",
     "region_sums([2, 0, 1, 5], [(1, 2): $b, (2, 3): $b, (4, 1): $b, (3, 4): $b])[2]",
     "int($b)",
+    "count(e > $n for e in [[$w, $w], [$w, $n]][$v]) ? #5 in 1..2",
+    "sum(a * b for (a, b) in zip([$w, $w], 1..9) if $b if a != $n)",
+    "len([\"a\", \"bc\", \"\"][$v]) ? #0 in 1..3",
+    "min(e + $n for e in [$w, $w])",
+    "last([$w] ++ [[1, 2], [3, 4]][$v]) ? #1 in 1..2",
+    "get([\"a\": $w, \"d\": 7], $t, $n)",
+    "(if $b then ($w, $w) else ($n, $w))[2]",
+    "int(text($v % 12))",
 ];
 
 const BOOLEANS: &[&str] = &[
@@ -126,6 +134,13 @@ const BOOLEANS: &[&str] = &[
     "[$t, $t] $= \"ba\"",
     "$t ++ $t $= \"ab\"",
     "upper($t) == \"A\"",
+    "[blank, 1, 3][$v] $e [blank, $w] ? #0 in 1..3",
+    "(if $b then \"ab\" else \"b\") $= [$t, $t]",
+    "$t $e [\"ab\", \"bcd\"][$v] ? #2 in 1..2",
+    "($c, $w) $= ($c, $w)",
+    "max($c, $c) $= $c",
+    "distinct([[$w, $w], [$w, $n], [$v]])",
+    "any(e for e in [[$b, $b], [$b, true]][$v]) ? #3 in 1..2",
     "$c $= $c",
     "$c $e [(1, 2), (2, 2), (3, 1)]",
     "has_runs([$b, $b, $b, $b], [1, 1])",

@@ -57,6 +57,10 @@ fn around(rng: &mut Rng, mut variables: Vec<Variable>) -> Case {
     }
     case.objective = (generator.rng.u8(..4) == 0).then(|| (generator.integer(2), generator.rng.bool()));
     case.extra = (rng.u8(..3) == 0).then(|| Generator { rng, names: &shown }.integer(2));
+    if let Some(extra) = case.extra.as_mut().filter(|_| rng.bool()) {
+        // A range that depends on a variable has the `show` evaluated on each solution.
+        extra.text = format!("[{} for _ in 0 * w..0][1]", extra.text);
+    }
     let clues = rng.usize(..3);
     case.add_clues(rng, clues);
     case

@@ -33,7 +33,7 @@ fn nesting() {
     for model in [
         around("if true { ", "}"),
         format!("{} {{ }}", "for _ in [1] ".repeat(20_000)),
-        format!("given x: {} int", "lines of ".repeat(20_000)),
+        format!("given x: {} int", "lines of ".repeat(200_000)),
         "fn wrap(v, n) = if n == 0 then v else wrap([v], n - 1) let x = wrap(0, 9000)".into(),
         "fn wrap(v, n) = if n == 0 then v else wrap([v: 1], n - 1) let x = wrap(0, 9000)".into(),
     ] {
@@ -79,6 +79,17 @@ fn elements() {
     ] {
         assert!(refusal(model).contains("100 million elements"), "{model}");
     }
+}
+
+#[test]
+fn a_deep_search_whose_loops_end_early_is_not_refused() {
+    let model = "fn leaves(n) = if n == 0 then 1 else sum(if i == 1 then leaves(n - 1) else 0 for i in 1..9)
+        show total = sum(leaves(40 + i % 300) for i in 1..3000)";
+    let program = Program::parse("search.bt", model).unwrap();
+    assert_eq!(
+        solve(&program, None, Options::default(), Task::First(1)).unwrap()[0].solutions[0]["total"],
+        3000
+    );
 }
 
 #[test]

@@ -31,3 +31,14 @@ macro_rules! case_files {
 }
 
 case_files!(statements values functions variables undefined constraints graphs puzzles mistakes);
+
+#[test]
+fn the_models_in_the_reference_have_solutions() {
+    let blocks: Vec<&str> = include_str!("../../docs/language.md").split("```bt\n").skip(1).collect();
+    assert!(!blocks.is_empty());
+    for model in blocks.iter().filter_map(|block| block.split("```").next()) {
+        let program = btsolve::Program::parse("reference.bt", model).unwrap();
+        let outcomes = common::solve(&program, None, Default::default(), btsolve::Task::First(1)).unwrap();
+        assert_eq!(outcomes[0].solutions.len(), 1, "{model}");
+    }
+}

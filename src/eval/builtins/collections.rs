@@ -56,9 +56,7 @@ pub fn zip(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
         _ => this.array(collection),
     };
     let (left, right) = (listed(&arguments[0])?, listed(&arguments[1])?);
-    checked(Value::list(
-        left.values.iter().zip(&right.values).map(|(a, b)| Value::pair(a.clone(), b.clone())),
-    ))
+    this.list(left.values.iter().zip(&right.values).map(|(a, b)| Value::pair(a.clone(), b.clone())))
 }
 
 pub fn get(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
@@ -101,7 +99,7 @@ pub fn steps(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
         return Ok(Value::Steps(*walk, network.clone()));
     }
     let items = this.array(&arguments[0])?;
-    checked(Value::list(items.values.windows(2).map(|step| Value::pair(step[0].clone(), step[1].clone()))))
+    this.list(items.values.windows(2).map(|step| Value::pair(step[0].clone(), step[1].clone())))
 }
 
 pub fn chosen(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {

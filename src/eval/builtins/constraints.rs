@@ -1,7 +1,7 @@
 //! `distinct`, `has_runs` and the constraints on tasks.
 
 use crate::error::{Fallible, Fault};
-use crate::eval::{Evaluator, Value};
+use crate::eval::{Evaluator, Value, within_limit};
 use crate::model::{Op, Term};
 
 pub fn distinct(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
@@ -34,6 +34,7 @@ pub fn distinct(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
 fn pairwise(this: &mut Evaluator, items: &[Value], presence: Option<&[Term]>) -> Fallible<Term> {
     let present = |at: usize| presence.map_or(Term::TRUE, |presence| presence[at]);
     let mut differences = Vec::new();
+    within_limit((items.len() as u64).pow(2) / 2)?;
     for (second, b) in items.iter().enumerate() {
         this.keep_going()?;
         for (first, a) in items[..second].iter().enumerate() {

@@ -48,10 +48,16 @@ impl Grid {
         self.cells.cell_position((row, column))
     }
 
+    fn is_in_reading_order(&self) -> bool {
+        self.cells
+            .values
+            .is_sorted_by(|a, b| matches!((a, b), (Value::Pair(a, b), Value::Pair(c, d)) if (a, b) < (c, d)))
+    }
+
     /// The positions of the cells, in reading order.
     fn reading_order(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.cells.values.len()).collect();
-        if self.cells.frame.is_some() {
+        if self.cells.frame.is_some() && !self.is_in_reading_order() {
             order.sort_by(|&a, &b| self.cells.values[a].plain_order(&self.cells.values[b]));
         }
         order
@@ -94,7 +100,7 @@ pub fn cells(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
         return Ok(Value::Array(cells.as_list().clone()));
     }
     let grid = Grid::of(this, &arguments[0])?;
-    if grid.cells.values.is_sorted_by(|a, b| a.plain_order(b).is_le()) {
+    if grid.is_in_reading_order() {
         return Ok(Value::Array(grid.cells.as_list().clone()));
     }
     Ok(Value::list(grid.reading_order().into_iter().map(|at| grid.cells.values[at].clone())))
@@ -113,6 +119,7 @@ pub fn lines(this: &mut Evaluator, grid: &Value, half: usize) -> Fallible<Value>
     let on_pairs = Grid::on_pairs(this, grid)?;
     let mut lines = IndexMap::<Value, Values, FxBuildHasher>::default();
     for at in on_pairs.reading_order() {
+        this.keep_going()?;
         let Some(halves) = on_pairs.cells.values[at].as_pair() else {
             return Err(this.expected("a grid, or an array whose keys are pairs", grid));
         };
@@ -198,7 +205,7 @@ pub fn ray(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
 pub fn links(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
     let grid = Grid::of(this, &arguments[0])?;
     let cell = |at: u32| grid.cells.values[at as usize].clone();
-    Ok(Value::list(grid.links().into_iter().map(|[a, b]| Value::pair(cell(a), cell(b)))))
+    this.list(grid.links().into_iter().map(|[a, b]| Value::pair(cell(a), cell(b))))
 }
 
 pub fn ends(this: &mut Evaluator, link: &Value) -> Fallible<[Value; 2]> {
@@ -207,8 +214,10 @@ pub fn ends(this: &mut Evaluator, link: &Value) -> Fallible<[Value; 2]> {
 
 pub fn both_ways(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
     let links = this.array(&arguments[0])?;
+    this.spend(2 * (links.values.len() as u64 + u64::from(links.size)))?;
     let mut moves = Values::with_capacity(2 * links.values.len());
     for link in &links.values {
+        this.keep_going()?;
         let [a, b] = ends(this, link)?;
         moves.extend([link.clone(), Value::pair(b, a)]);
     }

@@ -18,7 +18,7 @@ use smallvec::SmallVec;
 use self::folds::Fold;
 use super::{Evaluator, Phase, Value};
 use crate::error::Fallible;
-use crate::model::{Op, Term};
+use crate::model::Op;
 use crate::syntax::{Comprehension, Expr, ExprKind, Signature};
 
 type Run = fn(&mut Evaluator, &[Value]) -> Fallible<Value>;
@@ -153,24 +153,21 @@ impl Evaluator<'_> {
     }
 
     fn run_builtin(&mut self, builtin: &Builtin, values: &[Value]) -> Fallible<Value> {
-        let result = self.strictly(builtin.traits & BOOLEAN != 0, |this| this.apply(builtin, values))?;
-        if let Value::Array(made) = &result
-            && Rc::strong_count(made) == 1
-        {
-            self.spend(made.values.len() as u64)?;
+        let mut result = self.strictly(builtin.traits & BOOLEAN != 0, |this| this.apply(builtin, values));
+        match &mut result {
+            Ok(Value::Array(made)) if Rc::strong_count(made) == 1 => self.spend(made.values.len() as u64)?,
+            // Built-ins make terms of constants too, and this turns those back.
+            Ok(value) if let Value::Number(term) | Value::Condition(term) = *value => {
+                if let Some(constant) = self.model.terms.value(term)
+                    && (self.phase == Phase::Showing || values.iter().all(Value::is_constant))
+                {
+                    *value =
+                        if value.is_boolean() { Value::Bool(constant != 0) } else { Value::Int(constant) };
+                }
+            }
+            _ => {}
         }
-        // Built-ins make terms of constants too, and this turns those back.
-        let known = |term| {
-            self.model
-                .terms
-                .value(term)
-                .filter(|_| self.phase == Phase::Showing || values.iter().all(Value::is_constant))
-        };
-        Ok(match result {
-            Value::Number(term) => known(term).map_or(result, Value::Int),
-            Value::Condition(term) => known(term).map_or(result, |_| Value::Bool(term == Term::TRUE)),
-            _ => result,
-        })
+        result
     }
 
     fn apply(&mut self, builtin: &Builtin, arguments: &[Value]) -> Fallible<Value> {

@@ -30,8 +30,8 @@ pub fn extreme(this: &mut Evaluator, op: Op, arguments: &[Value]) -> Fallible<Va
         [Value::Range(low, high)] if low <= high => {
             return Ok(Value::Int(if op == Op::Min { *low } else { *high }));
         }
-        [Value::Int(a), Value::Int(b)] => {
-            return Ok(Value::Int(if op == Op::Min { *a.min(b) } else { *a.max(b) }));
+        [a, b] if a.plain().is_some() && a.plain() == b.plain() => {
+            return Ok(if a.plain_order(b).is_le() == (op == Op::Min) { a } else { b }.clone());
         }
         [collection] => {
             listed = this.array(collection)?;

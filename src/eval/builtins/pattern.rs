@@ -12,7 +12,7 @@ use crate::eval::{Evaluator, Keys, Value};
 use crate::model::{Intervals, Op, Term};
 
 /// The most memory, in bytes, that compiling one pattern may take.
-const PATTERN_BYTES: usize = 16 << 20;
+const PATTERN_BYTES: usize = 4 << 20;
 
 pub fn matches(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
     let pattern = match arguments[1].as_text() {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::grids::ends;
 use crate::error::{Fallible, Fault};
 use crate::eval::partial::never_defined;
+use crate::eval::statement::ELEMENTS_PER_VARIABLE;
 use crate::eval::value::Network;
 use crate::eval::{Evaluator, Keys, Value, within_limit};
 use crate::model::{Intervals, Term};
@@ -124,6 +125,7 @@ impl Evaluator<'_> {
         if low > high {
             return Err(never_defined());
         }
+        self.spend((high - low) as u64 * ELEMENTS_PER_VARIABLE)?;
         let positions =
             (low..=high).map(|at| Value::Number(self.model.terms.walk_position(walk, at as usize - 1)));
         let positions: Vec<Value> = positions.collect();
