@@ -156,7 +156,12 @@ impl Evaluator<'_> {
     ) -> Fallible<(std::rc::Rc<Array>, std::rc::Rc<Array>)> {
         let is_list = |value: &Value| value.is_array() || value.is_text();
         if left.is_tuple() && right.is_tuple() || is_list(left) && is_list(right) {
-            return Ok((self.sequence(left)?, self.sequence(right)?));
+            let (left, right) = (self.sequence(left)?, self.sequence(right)?);
+            // Where the keys differ, not every element is compared.
+            if !left.same_keys(&right) {
+                left.values.iter().chain(&right.values).try_for_each(|value| self.wholly_defined(value))?;
+            }
+            return Ok((left, right));
         }
         if let Some(walk) =
             [left, right].into_iter().find(|value| matches!(value, Value::Walk(..) | Value::Steps(..)))

@@ -45,6 +45,7 @@ impl Evaluator<'_> {
         }
         let array = self.array(collection)?;
         match item {
+            _ if array.values.is_empty() => return self.wholly_defined(item).map(|()| Term::FALSE),
             _ if item.plain().is_some()
                 && array.values.len() > SHORT_LIST
                 && array.as_keys().plain == item.plain() =>

@@ -86,6 +86,16 @@ impl Evaluator<'_> {
         }
     }
 
+    /// Notes the guards of a value and of all its elements.
+    pub(super) fn wholly_defined(&mut self, value: &Value) -> Fallible<()> {
+        match self.defined(value)? {
+            Value::Array(array) | Value::Tuple(array) if !array.constant => {
+                array.values.iter().try_for_each(|element| self.wholly_defined(element))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Runs an operation, and gives the term that says where it is defined instead of noting it.
     pub(super) fn apart<T>(
         &mut self,
