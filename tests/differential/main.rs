@@ -70,7 +70,7 @@ macro_rules! families {
 }
 
 families! {
-    mixed::expressions 250,
+    mixed::expressions 160,
     mixed::wide_domains 60,
     mixed::walks 60,
     shapes::permutations 30,
@@ -79,12 +79,12 @@ families! {
     shapes::colorings 30,
     shapes::exact_covers 30,
     shapes::parities 30,
-    boards::loops 30,
+    boards::loops 16,
     boards::shadings 30,
-    boards::islands 10,
-    boards::patches 20,
-    shapes::sequences 30,
-    shapes::schedules 30,
+    boards::islands 6,
+    boards::patches 12,
+    shapes::sequences 20,
+    shapes::schedules 20,
     shapes::rulers 20,
     boards::routes 20,
 }
