@@ -156,7 +156,12 @@ impl Evaluator<'_> {
     ) -> Fallible<(std::rc::Rc<Array>, std::rc::Rc<Array>)> {
         let is_list = |value: &Value| value.is_array() || value.is_text();
         if left.is_tuple() && right.is_tuple() || is_list(left) && is_list(right) {
-            return Ok((self.sequence(left)?, self.sequence(right)?));
+            let (left, right) = (self.sequence(left)?, self.sequence(right)?);
+            // Where the keys differ, not every element is compared.
+            if !left.same_keys(&right) {
+                left.values.iter().chain(&right.values).try_for_each(|value| self.wholly_defined(value))?;
+            }
+            return Ok((left, right));
         }
         if let Some(walk) =
             [left, right].into_iter().find(|value| matches!(value, Value::Walk(..) | Value::Steps(..)))
@@ -273,20 +278,22 @@ impl Evaluator<'_> {
 
     /// Sorts constants by the language's order.
     pub(super) fn sort(&mut self, values: &mut Vec<Value>) -> Fallible<()> {
-        if values.iter().all(|value| value.plain().is_some() && value.plain() == values[0].plain()) {
+        const LONGEST_RUN: usize = 1 << 16;
+        let is_plain = |value: &Value| value.plain().is_some() && value.plain() == values[0].plain();
+        if values.len() <= LONGEST_RUN && values.iter().all(is_plain) {
             values.sort_unstable_by(Value::plain_order);
             return Ok(());
         }
         if values.len() < 2 {
             return Ok(());
         }
-        // A merge sort of our own, since a comparison can fail.
-        self.keep_going()?;
+        // A merge sort of our own, since a comparison can fail and a stop can come.
         let mut upper = values.split_off(values.len() / 2);
         self.sort(values)?;
         self.sort(&mut upper)?;
         let mut lower = std::mem::take(values).into_iter().peekable();
         for high in upper {
+            self.spend(0)?;
             while let Some(low) = lower.peek()
                 && self.less(&high, low)? == Term::FALSE
             {
