@@ -14,6 +14,8 @@ const MOST_CLAUSES: usize = 10;
 
 /// A long count has a partial sum after each this many literals.
 const PART: usize = 4;
+/// A count that needs fewer true ones than this has short reasons as it is.
+const FEWEST_SUMMED: i64 = 4;
 
 /// The counts that have a variable, by the words that they look at.
 #[derive(Default)]
@@ -109,7 +111,7 @@ impl Lowering<'_> {
             // Where few are true, a true one says more.
             sum.lits.iter().for_each(|&(_, lit)| self.engine.prefer(lit));
         }
-        if most >= 64 || least < std::env::var("L").map_or(0, |v| v.parse().unwrap()) {
+        if least < FEWEST_SUMMED || most >= 64 {
             return;
         }
         let lits = std::mem::take(&mut sum.lits);

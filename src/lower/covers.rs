@@ -22,7 +22,7 @@ impl<'m> Lowering<'m> {
             .first()
             .filter(|_| terms.op(constraint) == Op::In && terms.data(constraint) == [1, 1])?;
         self.counted_variables(sum)
-}
+    }
 
     /// Takes out of the constraints those that it deals with.
     pub(super) fn pack_choices(&mut self, constraints: &mut Vec<Term>) {

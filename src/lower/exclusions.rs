@@ -17,15 +17,22 @@ impl<'m> Lowering<'m> {
     /// The Boolean variables that a term counts, if that is all it does.
     pub(super) fn counted_variables(&self, term: Term) -> Option<&'m [Term]> {
         let (terms, arguments) = (self.terms, self.terms.arguments(term));
-        let is_count = terms.op(term) == Op::Linear && terms.data(term)[0] == 0 && terms.data(term)[1..].iter().all(|&factor| factor == 1);
-        let is_boolean = |&argument: &Term| terms.op(argument) == Op::Variable && terms.bounds(argument) == (0, 1);
+        let is_count = terms.op(term) == Op::Linear
+            && terms.data(term)[0] == 0
+            && terms.data(term)[1..].iter().all(|&factor| factor == 1);
+        let is_boolean =
+            |&argument: &Term| terms.op(argument) == Op::Variable && terms.bounds(argument) == (0, 1);
         (is_count && arguments.iter().all(is_boolean)).then_some(arguments)
     }
 
     pub(super) fn add_packings(&mut self, constraints: &[Term]) {
         let terms = self.terms;
-        let counts: Vec<Term> = self.pinned.iter().copied().filter(|&term| self.counted_variables(term).is_some()).collect();
-        let is_needy = |&count: &Term| (1..=MOST_NEEDED).contains(&self.bounds(count).0) && (5..=64).contains(&terms.arguments(count).len());
+        let counts: Vec<Term> =
+            self.pinned.iter().copied().filter(|&term| self.counted_variables(term).is_some()).collect();
+        let is_needy = |&count: &Term| {
+            (1..=MOST_NEEDED).contains(&self.bounds(count).0)
+                && (5..=64).contains(&terms.arguments(count).len())
+        };
         let needy: Vec<Term> = counts.iter().copied().filter(is_needy).collect();
         if needy.is_empty() {
             return;
@@ -34,19 +41,31 @@ impl<'m> Lowering<'m> {
             let both = *terms.arguments(constraint).first().filter(|_| terms.op(constraint) == Op::Not)?;
             (terms.op(both) == Op::And && terms.arguments(both).len() == 2).then(|| terms.arguments(both))
         };
-        let at_most_one = counts.iter().filter(|&&count| self.bounds(count) == (0, 1)).map(|&count| terms.arguments(count));
-        let cliques: Vec<&[Term]> = at_most_one.filter(|clique| clique.len() <= LARGEST_CLIQUE).chain(constraints.iter().filter_map(not_both)).collect();
-        let memberships = cliques.iter().zip(0..).flat_map(|(clique, at)| clique.iter().map(move |member| (member.index(), at)));
+        let at_most_one =
+            counts.iter().filter(|&&count| self.bounds(count) == (0, 1)).map(|&count| terms.arguments(count));
+        let cliques: Vec<&[Term]> = at_most_one
+            .filter(|clique| clique.len() <= LARGEST_CLIQUE)
+            .chain(constraints.iter().filter_map(not_both))
+            .collect();
+        let memberships = cliques
+            .iter()
+            .zip(0..)
+            .flat_map(|(clique, at)| clique.iter().map(move |member| (member.index(), at)));
         let cliques_of: Table<u32> = Table::new(terms.count(), memberships);
         for count in needy.into_iter().filter(|_| !cliques.is_empty()) {
             let members = terms.arguments(count);
-            let mut excluded: IndexMap<Term, u64, FxBuildHasher> = members.iter().map(|&member| (member, 0)).collect();
+            let mut excluded: IndexMap<Term, u64, FxBuildHasher> =
+                members.iter().map(|&member| (member, 0)).collect();
             for (at, member) in members.iter().enumerate() {
-                let rivals = cliques_of.row(member.index()).iter().flat_map(|&clique| cliques[clique as usize]);
-                rivals.filter(|&rival| rival != member).for_each(|&rival| *excluded.entry(rival).or_default() |= 1 << at);
+                let rivals =
+                    cliques_of.row(member.index()).iter().flat_map(|&clique| cliques[clique as usize]);
+                rivals
+                    .filter(|&rival| rival != member)
+                    .for_each(|&rival| *excluded.entry(rival).or_default() |= 1 << at);
             }
             if excluded.values().take(members.len()).any(|&mask| mask != 0) {
-                let mut lits: Vec<_> = excluded.into_iter().map(|(term, mask)| (self.lit(term), mask)).collect();
+                let mut lits: Vec<_> =
+                    excluded.into_iter().map(|(term, mask)| (self.lit(term), mask)).collect();
                 let others = lits.split_off(members.len());
                 self.engine.post(Packing::new(lits, others, self.bounds(count).0 as u32));
             }

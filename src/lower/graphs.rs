@@ -4,8 +4,8 @@ use super::Lowering;
 use super::booleans::Lits;
 use super::two_factor::unusable_links;
 use crate::engine::{Lit, State, Table};
-use crate::model::graph::{Graph, Groups};
 use crate::model::Term;
+use crate::model::graph::{Graph, Groups};
 use crate::propagators::{Connected, SingleLoop, neighbors};
 
 pub type Link = (Lit, [u32; 2]);
@@ -69,8 +69,9 @@ impl Lowering<'_> {
     /// By vertex: whether a constraint of its own says that two of its links are true.
     fn surely_visited(&self, term: Term, beside: &Table<(u32, u32)>) -> Vec<bool> {
         let counts = self.pinned.iter().filter(|&&sum| self.bounds(sum) == (2, 2));
-let counts: rustc_hash::FxHashSet<&[Term]> = counts.filter_map(|&sum| self.counted_variables(sum)).collect();
-let is_counted = |vertex: usize| {
+        let counts: rustc_hash::FxHashSet<&[Term]> =
+            counts.filter_map(|&sum| self.counted_variables(sum)).collect();
+        let is_counted = |vertex: usize| {
             let mut here: smallvec::SmallVec<[Term; 8]> = beside
                 .row(vertex)
                 .iter()

@@ -222,7 +222,7 @@ impl<'m> Lowering<'m> {
         others.into_iter().for_each(|constraint| self.require(constraint, true, &[]));
         let objective = rules.objective.map(|objective| self.objective(objective));
         self.add_packings(&rules.constraints);
-self.add_regions();
+        self.add_regions();
         self.add_count_totals();
         self.add_overlaps();
         objective

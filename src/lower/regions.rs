@@ -65,7 +65,7 @@ impl Lowering<'_> {
                 !self.anchor_all(&mut board, Graph::new(terms.data(*term)).extra, totals)
             });
             self.keep_apart(&board);
-for (term, totals) in sums {
+            for (term, totals) in sums {
                 self.settle_totals(&board, Graph::new(terms.data(term)).extra, totals);
             }
         }
@@ -171,7 +171,7 @@ for (term, totals) in sums {
         total: i64,
     ) {
         let region = board.anchors.len();
-board.anchors.push(candidates.keys()[0] as usize);
+        board.anchors.push(candidates.keys()[0] as usize);
         let (mut members, mut sure) = (vec![None; candidates.len()], vec![0]);
         while let Some(at) = sure.pop() {
             let vertex = candidates.keys()[at] as usize;
@@ -195,11 +195,17 @@ board.anchors.push(candidates.keys()[0] as usize);
         let mut links = Vec::new();
         for (at, (&vertex, &(inside, _))) in candidates.keys().zip(&members).enumerate() {
             if at > 0 {
-                let can_lead_here = |(other, _, spent): (usize, _, &i64)| (spent + weights[vertex as usize] <= total).then_some(members[other].0);
-                let ways_in = board.beside.row(vertex as usize).iter().filter_map(|(to, _)| candidates.get_full(to).and_then(can_lead_here));
+                let can_lead_here = |(other, _, spent): (usize, _, &i64)| {
+                    (spent + weights[vertex as usize] <= total).then_some(members[other].0)
+                };
+                let ways_in = board
+                    .beside
+                    .row(vertex as usize)
+                    .iter()
+                    .filter_map(|(to, _)| candidates.get_full(to).and_then(can_lead_here));
                 self.engine.clause(&ways_in.chain([!inside]).collect::<super::booleans::Lits>());
             }
-board.memberships[vertex as usize].push((region, inside));
+            board.memberships[vertex as usize].push((region, inside));
             self.engine.clause(&[
                 !inside,
                 if total == weights[vertex as usize] { Lit::TRUE } else { board.present[vertex as usize] },
@@ -228,14 +234,22 @@ board.memberships[vertex as usize].push((region, inside));
 
     /// Where a link is there whenever its ends are, those ends cannot be in different regions.
     fn keep_apart(&mut self, board: &Board) {
-        let links = || board.links.iter().zip(&board.follows).filter(|(_, follows)| **follows).map(|((_, ends), _)| ends.map(|end| &board.memberships[end as usize]));
+        let links = || {
+            board
+                .links
+                .iter()
+                .zip(&board.follows)
+                .filter(|(_, follows)| **follows)
+                .map(|((_, ends), _)| ends.map(|end| &board.memberships[end as usize]))
+        };
         if links().map(|[here, there]| here.len() * there.len()).sum::<usize>() > board.budget {
             return;
         }
         for [here, there] in links() {
             for &(region, inside) in here {
                 for &(other, beside) in there.iter().filter(|&&(other, _)| other != region) {
-                    let is_same = board.memberships[board.anchors[other]].iter().find(|&&(at, _)| at == region);
+                    let is_same =
+                        board.memberships[board.anchors[other]].iter().find(|&&(at, _)| at == region);
                     self.engine.clause(&[!inside, !beside, is_same.map_or(Lit::FALSE, |&(_, lit)| lit)]);
                 }
             }

@@ -42,7 +42,10 @@ impl Packing {
 
     #[inline]
     fn possible(&self, state: &impl State) -> u64 {
-        self.lits[..self.counted].iter().rev().fold(0, |possible, &(lit, _)| possible << 1 | u64::from(!state.refutes(lit)))
+        self.lits[..self.counted]
+            .iter()
+            .rev()
+            .fold(0, |possible, &(lit, _)| possible << 1 | u64::from(!state.refutes(lit)))
     }
 }
 
@@ -56,7 +59,9 @@ impl Propagator for Packing {
 
     fn propagate(&mut self, store: &mut Store, _: &[u32]) -> Outcome {
         let possible = self.possible(store);
-        let Some(witness) = self.pick(possible, self.needed) else { return store.enforce(Lit::FALSE, NO_ROOM) };
+        let Some(witness) = self.pick(possible, self.needed) else {
+            return store.enforce(Lit::FALSE, NO_ROOM);
+        };
         if bits(witness).all(|at| store.holds(self.lits[at].0)) {
             return Ok(());
         }
@@ -74,7 +79,8 @@ impl Propagator for Packing {
     }
 
     fn explain(&self, past: &Past, _: Lit, hint: u32, facts: &mut Vec<Lit>) {
-        let (gone, needed) = if hint == NO_ROOM { (0, self.needed) } else { self.supposing(hint as usize / 2, hint % 2 == 1) };
+        let (gone, needed) =
+            if hint == NO_ROOM { (0, self.needed) } else { self.supposing(hint as usize / 2, hint % 2 == 1) };
         let mut allowed = self.possible(past) & !gone;
         for at in bits(self.possible(&past.root()) & !allowed & !gone) {
             if self.pick(allowed & !self.lits[at].1, needed - 1).is_some() {
@@ -91,14 +97,18 @@ fn agrees_with_its_meaning() {
     crate::engine::harness::check(|case| {
         let lits: Vec<Lit> = (0..9).map(|_| case.variable(2).is(1)).collect();
         let mut excluded = vec![0; 9];
-        for (a, b) in (0..9).flat_map(|b| (0..b.min(7)).map(move |a| (a, b))).filter(|_| case.random.u8(..3) == 0) {
+        for (a, b) in
+            (0..9).flat_map(|b| (0..b.min(7)).map(move |a| (a, b))).filter(|_| case.random.u8(..3) == 0)
+        {
             case.engine.clause(&[!lits[a], !lits[b]]);
             (excluded[a], excluded[b]) = (excluded[a] | 1 << b & 127, excluded[b] | 1 << a);
         }
-        let (all, needed): (Vec<_>, _) = (lits.iter().copied().zip(excluded).collect(), case.random.u32(1..4));
+        let (all, needed): (Vec<_>, _) =
+            (lits.iter().copied().zip(excluded).collect(), case.random.u32(1..4));
         case.post(Packing::new(all[..7].to_vec(), all[7..].to_vec(), needed), move |at| {
             let true_ones = (0..7).fold(0u64, |mask, place| mask | u64::from(at.holds(lits[place])) << place);
-            true_ones.count_ones() >= needed && all.iter().all(|&(lit, excluded)| !at.holds(lit) || excluded & true_ones == 0)
+            true_ones.count_ones() >= needed
+                && all.iter().all(|&(lit, excluded)| !at.holds(lit) || excluded & true_ones == 0)
         })
     });
 }

@@ -77,9 +77,12 @@ impl Runs {
     /// The true cells and the false ones.
     #[inline]
     fn known(&self, state: &impl State) -> (u128, u128) {
-        let bit = |holds: bool| u128::from(holds);
-        self.cells.iter().rev().fold((0, 0), |(full, empty), &cell| {
-            (full << 1 | bit(state.holds(cell)), empty << 1 | bit(state.refutes(cell)))
+        self.cells.chunks(64).rev().fold((0, 0), |(full, empty), chunk| {
+            let add = |(full, empty): (u64, u64), &cell: &Lit| {
+                (full << 1 | u64::from(state.holds(cell)), empty << 1 | u64::from(state.refutes(cell)))
+            };
+            let (more_full, more_empty) = chunk.iter().rev().fold((0, 0), add);
+            (full << 64 | u128::from(more_full), empty << 64 | u128::from(more_empty))
         })
     }
 }
