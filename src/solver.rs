@@ -57,16 +57,10 @@ impl<'p> Solver<'p> {
             return Ok(None);
         }
         let started = Instant::now();
-        match self.evaluator.next_puzzle(data) {
-            Ok(()) => {
-                data.end_puzzle()?;
-                self.lower(task);
-            }
-            Err(fault) if matches!(fault.0.cause, Cause::Stopped) => {
-                (self.problem, self.reusable) = (None, None)
-            }
-            Err(fault) if matches!(fault.0.cause, Cause::Data(_)) => return Err(fault.report(&[])),
-            Err(fault) => return Err(data.blame(fault.report(&self.program.tree.sources))),
+        if evaluate(&mut self.evaluator, self.program, data)? {
+            self.lower(task);
+        } else {
+            (self.problem, self.reusable) = (None, None);
         }
         Ok(Some(Search::new(self, task, started)))
     }
@@ -115,5 +109,15 @@ impl<'p> Solver<'p> {
             self.not_reusable = self.reusable.take();
         }
         is_reused
+    }
+}
+
+/// Builds the model of the puzzle that `data` has begun. False if a stop came first.
+pub(crate) fn evaluate(evaluator: &mut Evaluator, program: &Program, data: &mut Data) -> Result<bool, Error> {
+    match evaluator.next_puzzle(data) {
+        Ok(()) => data.end_puzzle().map(|()| true),
+        Err(fault) if matches!(fault.0.cause, Cause::Stopped) => Ok(false),
+        Err(fault) if matches!(fault.0.cause, Cause::Data(_)) => Err(fault.report(&[])),
+        Err(fault) => Err(data.blame(fault.report(&program.tree.sources))),
     }
 }

@@ -6,7 +6,9 @@ use std::time::Duration;
 use btsolve::{Options, Stop, Task};
 use clap::{Parser, ValueEnum, value_parser};
 
-const EXIT_CODES: &str = "\
+const EPILOGUE: &str = "\
+To play a guessing game from its model, see `btsolve play --help`.
+
 Exit codes:
   0  every puzzle was solved
   1  a puzzle has no solution, or several under --unique
@@ -15,7 +17,7 @@ Exit codes:
 
 /// Solves puzzles from their rules.
 #[derive(Parser)]
-#[command(name = "btsolve", version, arg_required_else_help = true, after_help = EXIT_CODES)]
+#[command(name = "btsolve", version, arg_required_else_help = true, after_help = EPILOGUE)]
 pub struct Arguments {
     /// The rules, a .bt file
     pub model: PathBuf,
@@ -125,6 +127,73 @@ impl Arguments {
             Order::Auto => btsolve::Order::Auto,
         };
         Options { prune, order, seed: self.seed, stop }
+    }
+}
+
+/// Plays the guessing game that a model's `ask` declares. You keep the secret, unless a flag says otherwise.
+#[derive(Parser)]
+#[command(name = "btsolve play", bin_name = "btsolve play", arg_required_else_help = true)]
+pub struct PlayArguments {
+    /// The rules, a .bt file with an `ask`
+    pub model: PathBuf,
+    /// The position to start from [default: the model's defaults]
+    pub data: Option<PathBuf>,
+    /// Set a `given`
+    #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = setting)]
+    pub settings: Vec<(String, String)>,
+
+    /// Play against this secret, and print the game
+    #[arg(long, group = "keeper", allow_negative_numbers = true)]
+    pub secret: Option<String>,
+    /// Keep a secret, and let you guess
+    #[arg(long, group = "keeper")]
+    pub host: bool,
+    /// Play against each secret, and print how long the games were
+    #[arg(long, group = "keeper")]
+    pub every_secret: bool,
+
+    /// What makes a guess good
+    #[arg(long, default_value = "worst-case")]
+    strategy: Strategy,
+    /// How to print the game
+    #[arg(long, default_value = "text")]
+    pub format: PlayFormat,
+    /// Stop the whole run after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+    /// The seed of the samples, and of the secret under --host [default: 0, and a new secret each time]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum PlayFormat {
+    /// For people to read
+    Text,
+    /// JSON Lines, for scripts
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Strategy {
+    /// Its worst reply leaves the fewest secrets
+    WorstCase,
+    /// It has the most different replies
+    MostParts,
+    /// Its reply holds the most information, on average
+    Entropy,
+    /// It is the first that may be the secret
+    First,
+}
+
+impl PlayArguments {
+    pub fn strategy(&self) -> btsolve::Strategy {
+        match self.strategy {
+            Strategy::WorstCase => btsolve::Strategy::WorstCase,
+            Strategy::MostParts => btsolve::Strategy::MostParts,
+            Strategy::Entropy => btsolve::Strategy::Entropy,
+            Strategy::First => btsolve::Strategy::First,
+        }
     }
 }
 

@@ -1,16 +1,22 @@
 //! Standard output, buffered but never left waiting, and the progress line beside it.
 
+use std::cell::RefCell;
 use std::io::{self, IsTerminal, Write};
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use btsolve::{Progress, Stop};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+
+use super::tally::Exit;
 
 const BUFFER_BYTES: usize = 1 << 16;
 /// How long a result may wait in the buffer.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(50);
 /// Shorter runs show no progress line.
 const PATIENCE: Duration = Duration::from_secs(1);
+
+pub type SharedConsole = Rc<RefCell<Console>>;
 
 pub struct Console {
     pub buffer: Vec<u8>,
@@ -91,6 +97,24 @@ impl Console {
             line.finish_and_clear();
         }
         self.flush();
+    }
+
+    /// Settles for the last time, and gives the exit code if the results could not be written.
+    pub fn close(&mut self) -> Option<Exit> {
+        self.settle();
+        let error = self.failure.take()?;
+        // Whoever read the results has seen enough of them.
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            return Some(Exit::Solved);
+        }
+        self.remark(&format!("cannot write the results: {error}"));
+        Some(Exit::BadInput)
+    }
+
+    /// Asks for a line on standard error, so that the results stay apart.
+    pub fn prompt(&mut self, label: &str) {
+        self.settle();
+        let _ = write!(io::stderr(), "{label}> ");
     }
 
     /// Writes a line to standard error, after the results so far.

@@ -1,41 +1,44 @@
 //! Reading from pipes and terminals, which may keep a reader waiting for any length of time.
 
-use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
-use std::rc::Rc;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::Duration;
 
 use btsolve::{Data, Stop};
 
-use super::console::Console;
+use super::console::SharedConsole;
 
 const CHUNK_BYTES: usize = 1 << 16;
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 type Chunk = io::Result<Vec<u8>>;
 
+/// The puzzles in some files, under the settings of `-D`.
+pub fn all_data(
+    paths: &[PathBuf],
+    settings: &[(String, String)],
+    console: &SharedConsole,
+    stop: &Stop,
+) -> Data {
+    let mut data = paths.iter().map(|path| data(path, console, stop)).fold(Data::default(), Data::chain);
+    settings.iter().for_each(|(name, value)| data.set(name, value));
+    data.stop_on(stop.clone());
+    data
+}
+
 /// The puzzles in a file, or on standard input for `-`.
-pub fn data(path: &Path, console: &Rc<RefCell<Console>>, stop: &Stop) -> Data {
-    let is_stdin = path == Path::new("-");
-    if !is_stdin && path.metadata().map_or(true, |about| about.is_file()) {
+fn data(path: &Path, console: &SharedConsole, stop: &Stop) -> Data {
+    if !is_stdin(path) && path.metadata().map_or(true, |about| about.is_file()) {
         return Data::file(path);
     }
-    let name = if is_stdin { "stdin".into() } else { path.display().to_string() };
-    let path = path.to_owned();
-    let (sender, chunks) = mpsc::sync_channel(2);
-    let start = Box::new(move || {
-        let read = match is_stdin {
-            true => forward(io::stdin(), &sender),
-            false => File::open(path).and_then(|file| forward(file, &sender)),
-        };
-        // Sending fails only when the run is over.
-        let _ = read.map_err(|error| sender.send(Err(error)));
-    });
-    let (console, stop) = (console.clone(), stop.clone());
-    Data::reader(&name, Stream { start: Some(start), chunks, chunk: io::Cursor::default(), console, stop })
+    let name = if is_stdin(path) { "stdin".into() } else { path.display().to_string() };
+    Data::reader(&name, Stream::new(path, console, stop))
+}
+
+fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
 }
 
 fn forward(mut input: impl Read, sender: &SyncSender<Chunk>) -> io::Result<()> {
@@ -50,12 +53,30 @@ fn forward(mut input: impl Read, sender: &SyncSender<Chunk>) -> io::Result<()> {
 }
 
 /// Bytes that another thread waits for, so that this one can print its results and notice a stop.
-struct Stream {
+pub struct Stream {
     start: Option<Box<dyn FnOnce() + Send>>,
     chunks: Receiver<Chunk>,
     chunk: io::Cursor<Vec<u8>>,
-    console: Rc<RefCell<Console>>,
+    console: SharedConsole,
     stop: Stop,
+}
+
+impl Stream {
+    /// Nothing is opened or read before the first byte is asked for.
+    pub fn new(path: &Path, console: &SharedConsole, stop: &Stop) -> Self {
+        let path = path.to_owned();
+        let (sender, chunks) = mpsc::sync_channel(2);
+        let start = Box::new(move || {
+            let read = match is_stdin(&path) {
+                true => forward(io::stdin(), &sender),
+                false => File::open(path).and_then(|file| forward(file, &sender)),
+            };
+            // Sending fails only when the run is over.
+            let _ = read.map_err(|error| sender.send(Err(error)));
+        });
+        let (console, stop) = (console.clone(), stop.clone());
+        Self { start: Some(start), chunks, chunk: io::Cursor::default(), console, stop }
+    }
 }
 
 impl Read for Stream {

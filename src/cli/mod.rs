@@ -3,6 +3,7 @@
 mod arguments;
 mod console;
 mod input;
+mod play;
 mod tally;
 
 use std::cell::RefCell;
@@ -17,17 +18,24 @@ use btsolve::{Data, Error, Program, Solution, Solver, Status, Stop, Summary, Tas
 use clap::Parser;
 use signal_hook::consts::SIGINT;
 
-use arguments::{Arguments, Format};
-use console::Console;
+use arguments::{Arguments, Format, PlayArguments};
+use console::{Console, SharedConsole};
 use tally::{Exit, Tally};
 
 pub fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|word| word == "play") {
+        let arguments = PlayArguments::parse_from(std::env::args_os().skip(1));
+        return under_limit(arguments.time_limit, |console, stop| play::run(&arguments, &console, &stop));
+    }
     let arguments = Arguments::parse();
-    let exit = match stop_switch(arguments.time_limit) {
-        Ok(stop) => {
-            let console = Rc::new(RefCell::new(Console::new(stop.clone())));
-            Run { arguments, stop, console, tally: Tally::default(), cut_short: false }.finish()
-        }
+    under_limit(arguments.time_limit, |console, stop| {
+        Run { arguments, stop, console, tally: Tally::default(), cut_short: false }.finish()
+    })
+}
+
+fn under_limit(time_limit: Option<Duration>, run: impl FnOnce(SharedConsole, Stop) -> Exit) -> ExitCode {
+    let exit = match stop_switch(time_limit) {
+        Ok(stop) => run(Rc::new(RefCell::new(Console::new(stop.clone()))), stop),
         Err(error) => {
             eprintln!("cannot watch for Ctrl-C and the time limit: {error}");
             Exit::BadInput
@@ -54,7 +62,7 @@ fn stop_switch(time_limit: Option<Duration>) -> io::Result<Stop> {
 struct Run {
     arguments: Arguments,
     stop: Stop,
-    console: Rc<RefCell<Console>>,
+    console: SharedConsole,
     tally: Tally,
     /// Whether a stop came while data was being read.
     cut_short: bool,
@@ -77,15 +85,8 @@ impl Run {
                 _ => {}
             }
         }
-        console.settle();
-        match console.failure.take() {
-            // Whoever read the results has seen enough of them.
-            Some(error) if error.kind() == io::ErrorKind::BrokenPipe => return Exit::Solved,
-            Some(error) => {
-                console.remark(&format!("cannot write the results: {error}"));
-                return Exit::BadInput;
-            }
-            None => {}
+        if let Some(exit) = console.close() {
+            return exit;
         }
         if self.cut_short {
             console.remark("stopped while reading the data");
@@ -103,11 +104,7 @@ impl Run {
         if paths.is_empty() && settings.is_empty() {
             return Data::example(program);
         }
-        let files = paths.iter().map(|path| input::data(path, &self.console, &self.stop));
-        let mut data = files.fold(Data::default(), Data::chain);
-        settings.iter().for_each(|(name, value)| data.set(name, value));
-        data.stop_on(self.stop.clone());
-        data
+        input::all_data(paths, settings, &self.console, &self.stop)
     }
 
     fn solve_all(&mut self) -> Result<(), Error> {

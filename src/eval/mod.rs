@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod array;
+mod ask;
 mod builtins;
 mod compare;
 mod convert;

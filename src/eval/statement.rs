@@ -171,7 +171,7 @@ impl Evaluator<'_> {
         fault
     }
 
-    fn declare(&mut self, declaration: &Declaration) -> Fallible<()> {
+    pub(super) fn declare(&mut self, declaration: &Declaration) -> Fallible<()> {
         if !self.unless.is_empty() {
             return Err(Fault::new("no variable may be declared under a condition on variables")
                 .help("declare it before the `if`"));

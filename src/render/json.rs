@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::eval::{Array, Value};
-use crate::{Solution, Status, Summary};
+use crate::{Code, Solution, Status, Summary};
 
 impl Solution<'_> {
     /// Appends the line `{"puzzle":1,"solution":{...}}`. Fails on a range too long to list.
@@ -53,6 +53,15 @@ impl Summary {
             out.extend_from_slice(stats.as_bytes());
         }
         out.extend_from_slice(b"}\n");
+    }
+}
+
+impl Code {
+    /// As a solution's JSON has such a value.
+    pub fn to_json(&self) -> String {
+        let mut out = Vec::new();
+        value(&self.value, &mut out);
+        String::from_utf8_lossy(&out).into()
     }
 }
 

@@ -39,7 +39,7 @@ pub fn parse(text: &str, file: u32) -> Fallible<impl Iterator<Item = Node<'_>>> 
 pub fn parts(node: Node<'_>) -> impl DoubleEndedIterator<Item = Node<'_>> {
     use Rule::*;
     let punctuation =
-        [comma, colon, equals, paren_end, bracket_end, block_end, IN, THEN, ELSE, IF, OF, RETURN];
+        [comma, colon, equals, arrow, paren_end, bracket_end, block_end, IN, THEN, ELSE, IF, OF, RETURN];
     node.into_inner().filter(move |part| !punctuation.contains(&part.as_rule()))
 }
 
@@ -142,6 +142,7 @@ fn describe(rule: Rule) -> Option<&'static str> {
         comma => "`,`",
         equals => "`=`",
         colon => "`:`",
+        arrow => "`=>`",
         paren_end => "`)`",
         bracket_end => "`]`",
         block_end => "`}`",

@@ -49,6 +49,7 @@ struct Builder<'a> {
     /// Each `show` with how many `use`s deep it stands, since an includer's replaces it.
     shows: Vec<(Show, usize)>,
     example_depth: Option<usize>,
+    ask_depth: Option<usize>,
     /// What to show if the model does not say.
     variables: Vec<Show>,
     has_objective: bool,

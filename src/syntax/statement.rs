@@ -7,9 +7,9 @@ use super::*;
 use crate::error::{Fallible, nearest};
 use crate::limits::NESTING;
 
-const KEYWORDS: [&str; 13] = [
+const KEYWORDS: [&str; 14] = [
     "given", "example", "let", "var", "helper", "fn", "require", "assert", "for", "minimize", "maximize",
-    "show", "use",
+    "show", "ask", "use",
 ];
 
 impl Builder<'_> {
@@ -19,6 +19,7 @@ impl Builder<'_> {
             Rule::given => Some(self.given(node)?),
             Rule::objective => Some(self.objective(node)?),
             Rule::show => self.show(node).map(|()| None)?,
+            Rule::ask => self.ask(node).map(|()| None)?,
             Rule::example | Rule::include => {
                 let is_example = node.as_rule() == Rule::example;
                 let literal = next(&mut parts(node).skip(1));
@@ -40,7 +41,7 @@ impl Builder<'_> {
         let (rule, span) = (node.as_rule(), self.span(&node));
         Ok(Some(match rule {
             Rule::binding => Statement::Let(self.binding(node)?),
-            Rule::variable => Statement::Var(self.variable(node)?),
+            Rule::variable => Statement::Var(self.variable(parts(node))?),
             Rule::function => return self.function(node).map(|()| None),
             Rule::require => Statement::Require(self.expression(next(&mut parts(node).skip(1)))?),
             Rule::assertion => {
@@ -153,6 +154,21 @@ impl Builder<'_> {
         Ok(())
     }
 
+    fn ask(&mut self, node: Node) -> Fallible<()> {
+        let mut parts = parts(node);
+        let reply = next(&mut parts.by_ref().rev());
+        self.scopes.open();
+        let ask = Ask { question: self.variable(parts)?, reply: self.expression(reply)? };
+        self.scopes.close();
+        if self.tree.ask.as_ref().is_some_and(|other| other.question.span.file == ask.question.span.file) {
+            return Err(Fault::new("a model has one `ask`").at(ask.question.span));
+        }
+        if self.ask_depth.is_none_or(|depth| self.open_files.len() <= depth) {
+            (self.tree.ask, self.ask_depth) = (Some(ask), Some(self.open_files.len()));
+        }
+        Ok(())
+    }
+
     fn binding(&mut self, node: Node) -> Fallible<Binding> {
         let mut parts = parts(node).skip(1);
         let pattern = next(&mut parts);
@@ -160,8 +176,7 @@ impl Builder<'_> {
         Ok(Binding { pattern: self.pattern(pattern), value })
     }
 
-    fn variable(&mut self, node: Node) -> Fallible<Declaration> {
-        let mut rest = parts(node);
+    fn variable<'t>(&mut self, mut rest: impl DoubleEndedIterator<Item = Node<'t>>) -> Fallible<Declaration> {
         let helper = next(&mut rest).as_rule() == Rule::HELPER;
         let (name, domain) = (next(&mut rest), next(&mut rest.by_ref().rev()));
         let dimensions = rest.flat_map(parts).map(|keys| self.expression(keys)).collect::<Fallible<_>>()?;

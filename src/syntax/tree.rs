@@ -9,6 +9,7 @@ pub struct Tree {
     pub statements: Vec<TopStatement>,
     pub functions: Vec<Function>,
     pub shows: Vec<Show>,
+    pub ask: Option<Ask>,
     pub example: Option<Example>,
     /// How many slots the names outside functions need.
     pub global_slots: usize,
@@ -42,6 +43,13 @@ pub struct Show {
     pub value: Expr,
     pub backdrop: Option<Expr>,
     pub reads: Vec<Read>,
+}
+
+/// The questions of a guessing game. Solving passes over it.
+#[derive(Debug)]
+pub struct Ask {
+    pub question: Declaration,
+    pub reply: Expr,
 }
 
 #[derive(Debug)]
