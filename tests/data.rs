@@ -419,6 +419,28 @@ fn a_stop_cuts_a_large_puzzle_short() {
 }
 
 #[test]
+fn the_damage_in_a_large_grid_is_found() {
+    let model = "given g: grid of 1..9 or blank  show cells = len(g)";
+    let rows = |row: &str| format!("{row}\n").repeat(20_000);
+    let long_row = "1 2 ".repeat(20_000);
+    for (text, line, column) in [
+        (rows("1 2") + "1 x", 20_001, 3),
+        (rows("1,,2") + "1,x,2\n1,,2", 20_001, 3),
+        (rows("1234") + "123", 20_001, 1),
+        (rows("# note") + "1 2\n1 x", 20_002, 3),
+        (format!("{long_row}\n{long_row}x"), 2, 80_001),
+    ] {
+        let error = puzzles(model, data(&text)).1.unwrap();
+        let is_placed = error.position() == Some(("data.txt", line, column))
+            || error.to_string().starts_with(&format!("data.txt:{line}:{column}:"));
+        assert!(is_placed, "{line}: {error}");
+    }
+    for text in [rows("1 2") + "---\n1 2", rows("# note") + &rows("1 2") + "|1 2|"] {
+        assert!(puzzles(model, data(&text)).1.is_none());
+    }
+}
+
+#[test]
 fn a_failed_assert_names_the_puzzle() {
     let (values, error) = puzzles("given x: int assert x < 5, \"too big\" show x", data("1\n\n# next\n7"));
     let error = error.unwrap();

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::fields::{Cut, SEPARATORS};
 use super::grid::{Outline, Wanted, is_spaced};
+use super::lines::SLOW_TO_READ;
 use super::notes::{is_comment, is_empty_row, is_prose, is_rule, size_line};
 use super::one_line::FEWEST_CELLS;
 use super::text::{Misfit, Text};
@@ -16,7 +17,7 @@ const SAMPLE: usize = 40;
 impl Text {
     pub fn blame_grid(&mut self, wanted: &Wanted) -> Box<Misfit> {
         let mut rows = self.likely_rows(wanted);
-        let Some(&top) = rows.first() else {
+        let Some(&top) = rows.first().filter(|_| !self.lines.is_stopped()) else {
             return self.no_grid(usize::MAX, wanted);
         };
         if let Some(misfit) = self.blame_one_line(&rows, wanted) {
@@ -34,7 +35,11 @@ impl Text {
             rows.truncate(grid.width.max(2) + 1);
         }
         grid.height = rows.len();
-        if let Some(misfit) = rows.iter().find_map(|&line| self.blame_row(line, grid, wanted)) {
+        let sound = self.sound.take().filter(|sound| (sound.cut, sound.width) == (grid.cut, grid.width));
+        let is_suspect = |line: &&usize| sound.as_ref().is_none_or(|sound| !sound.lines.contains(line));
+        if let Some(misfit) =
+            rows.iter().filter(is_suspect).find_map(|&line| self.blame_row(line, grid, wanted))
+        {
             return misfit;
         }
         let measures = format!("{} of {}", counted(grid.height, "row"), counted(grid.width, "cell"));
@@ -154,13 +159,27 @@ impl Text {
     fn likely_outline(&mut self, rows: &[usize], wanted: &Wanted) -> Outline {
         let cuts = [Cut::At(b'\t'), Cut::Words, Cut::Characters].into_iter();
         let cuts = cuts.chain(SEPARATORS.map(Cut::At)).chain([Cut::FramedWords, Cut::FramedCharacters]);
+        let mut cuts: Vec<Cut> = cuts.collect();
+        let mut sample = &rows[..rows.len().min(SAMPLE)];
+        // Cutting a very long line in every way would take seconds, and its opening tells as much.
+        if let Some(&long) = sample.iter().find(|&&line| self.lines.held(line).len() > SLOW_TO_READ / 8) {
+            let text = self.lines.held(long);
+            cuts.retain(|&cut| match cut {
+                Cut::At(separator) => text.as_bytes().contains(&separator),
+                Cut::Words => is_spaced(text),
+                _ => true,
+            });
+            let misfit = |cut| -self.opening_fit(long, cut, wanted);
+            cuts = cuts.into_iter().min_by(|&a, &b| misfit(a).total_cmp(&misfit(b))).into_iter().collect();
+            sample = &sample[..sample.len().min(5)];
+        }
         let mut best =
             ((0, 0), Outline { height: rows.len(), width: 1, cut: Cut::Characters, one_line: false });
         for cut in cuts {
             // By width: its rows, whether it makes a square, its first row, and its sound rows.
             let mut widths = BTreeMap::new();
             let (mut sound_words, mut all_words) = (0, 1);
-            for &line in rows.iter().take(SAMPLE) {
+            for &line in sample {
                 self.cut(line, cut);
                 let words = self.fields.iter().zip(wanted.slots.iter().cycle());
                 let sound = words.filter(|(word, slot)| slot.read(word).is_some()).count();
@@ -195,7 +214,8 @@ impl Text {
             return None;
         }
         let text = self.lines.held(line);
-        if is_comment(text, &wanted.slots)
+        if self.lines.is_stopped()
+            || is_comment(text, &wanted.slots)
             || (self.is_title(line, grid, wanted) && self.lines.held(line).contains(' '))
         {
             let misfit = self.misfit(line, "a title or comment stands where a row should");

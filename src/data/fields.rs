@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use super::lines::{range_in, until};
+use crate::Stop;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cut {
     /// At spaces.
@@ -19,13 +22,14 @@ pub enum Cut {
 pub const SEPARATORS: [u8; 4] = *b"\t,;|";
 
 /// What frames a row or divides it.
-fn is_bar(character: char) -> bool {
+pub fn is_bar(character: char) -> bool {
     matches!(character, '|' | '!' | ':' | '¦' | '\u{2500}'..='\u{257f}')
 }
 
 /// The words of one line.
 #[derive(Default)]
 pub struct Fields {
+    stop: Stop,
     text: String,
     fields: Vec<Field>,
     /// Whether a framed cut passed over an empty cell between two bars.
@@ -41,6 +45,10 @@ struct Field {
 }
 
 impl Fields {
+    pub fn new(stop: Stop) -> Self {
+        Self { stop, ..Self::default() }
+    }
+
     pub fn cut(&mut self, line: &str, cut: Cut) {
         self.text.clear();
         self.fields.clear();
@@ -58,7 +66,7 @@ impl Fields {
         self.hides_a_cell =
             framed && line.trim().split(is_bar).any(|cell| !cell.is_empty() && cell.trim().is_empty());
         let mut in_word = false;
-        for (start, character) in line.char_indices() {
+        for (start, character) in until(&self.stop, line.char_indices()) {
             let end = start + character.len_utf8();
             let is_gap = character.is_whitespace()
                 || (framed && is_bar(character))
@@ -74,6 +82,14 @@ impl Fields {
 
     fn cut_at(&mut self, line: &str, separator: u8) {
         use csv_core::ReadFieldResult::{End, Field as Complete, InputEmpty, OutputFull};
+        if !line.is_empty() && !line.contains('"') {
+            self.text.push_str(line);
+            for field in until(&self.stop, line.split([char::from(separator)])) {
+                self.fields
+                    .push(Field { in_text: range_in(line, field.trim()), in_line: range_in(line, field) });
+            }
+            return;
+        }
         let known = self.csv_readers.iter().position(|(other, _)| *other == separator).unwrap_or_else(|| {
             self.csv_readers.push((separator, csv_core::ReaderBuilder::new().delimiter(separator).build()));
             self.csv_readers.len() - 1
@@ -82,7 +98,7 @@ impl Fields {
         reader.reset();
         self.unquoted.resize(line.len() + 1, 0);
         let (mut start, mut read, mut written) = (0, 0, 0);
-        loop {
+        for () in until(&self.stop, std::iter::repeat(())) {
             let (result, taken, given) =
                 reader.read_field(&line.as_bytes()[read..], &mut self.unquoted[written..]);
             (read, written) = (read + taken, written + given);
@@ -109,13 +125,13 @@ impl Fields {
         self.fields.get(index).map(|field| &self.text[field.in_text.clone()])
     }
 
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator {
-        self.fields.iter().map(|field| &self.text[field.in_text.clone()])
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        until(&self.stop, self.fields.iter()).map(|field| &self.text[field.in_text.clone()])
     }
 
     /// How many there are, less the empty ones with which a spreadsheet pads a short row.
     pub fn unpadded_len(&self) -> usize {
-        self.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1)
+        self.fields.iter().rposition(|field| !field.in_text.is_empty()).map_or(0, |last| last + 1)
     }
 
     /// Where a field is in its line. Past the last, the place just after it.

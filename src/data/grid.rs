@@ -1,7 +1,7 @@
 //! Grids: the plain reading first, then the other ways that people write them.
 
 use super::Layout;
-use super::fields::{Cut, SEPARATORS};
+use super::fields::{Cut, SEPARATORS, is_bar};
 use super::notes::{MOST_TITLES, is_comment, is_empty_row, is_prose, is_rule, size_line};
 use super::text::{Cursor, Misfit, Reading, Text};
 use super::word::{Slot, Slots, assemble};
@@ -35,10 +35,15 @@ pub struct Block {
 impl Text {
     pub fn grid(&mut self, element: &Type, square: bool) -> Reading<Value> {
         let wanted = Wanted { slots: Slot::all(element), square };
+        self.sound = None;
+        self.unfit.clear();
         let Block { mut words, outline, end } = match self.cursor.word {
             0 => self.find_block(&wanted)?,
             _ => self.block_within_line(&wanted)?,
         };
+        if self.lines.is_stopped() {
+            return Err(Misfit::new(self.cursor.line, 0..0, "stopped".into()));
+        }
         self.cursor = Cursor::at_line(end);
         self.last_on_one_line = outline.one_line;
         self.layout.get_or_insert(match outline.cut {
@@ -77,11 +82,14 @@ impl Text {
                 {
                     return self.under_notes(block, top, &notes, wanted);
                 }
+            } else if notes.len() > MOST_TITLES && is_comment(line, &wanted.slots) {
+                // Below so many notes, a comment is not tried as a row.
             } else if let Some(block) = self.block_at(top, wanted, !notes.is_empty())? {
                 return self.under_notes(block, top, &notes, wanted);
             } else {
                 titles += usize::from(!is_comment(self.lines.held(top), &wanted.slots));
-                if titles > MOST_TITLES || !self.may_be_note(top, wanted) {
+                let is_hopeless = self.came_far(top).is_some() || self.opens_many_rules(top);
+                if titles > MOST_TITLES || is_hopeless || !self.may_be_note(top, wanted) {
                     break;
                 }
                 notes.push(top);
@@ -89,6 +97,11 @@ impl Text {
             top += 1;
         }
         Err(self.blame_grid(wanted))
+    }
+
+    /// Whether more rules start here than may stand above a grid as titles.
+    fn opens_many_rules(&mut self, top: usize) -> bool {
+        (top..=top + MOST_TITLES).all(|line| self.lines.get(line).is_some_and(is_rule))
     }
 
     /// The block, unless one of the lines that were passed over is a damaged row of it.
@@ -115,7 +128,8 @@ impl Text {
                 (b',' | b';', count) => count > 1 && !is_spaced && wanted.slots[0].takes_anything(),
                 _ => false,
             };
-        if let Some(separator) = SEPARATORS.into_iter().find(hides)
+        let hiding = SEPARATORS.into_iter().find(hides);
+        if let Some(separator) = hiding
             && let Some(block) = self.sheet(top, separator, wanted, titled)?
         {
             return Ok(Some(block));
@@ -131,13 +145,26 @@ impl Text {
         {
             return Ok(Some(block));
         }
-        for separator in SEPARATORS {
+        for separator in SEPARATORS.into_iter().filter(|&separator| Some(separator) != hiding) {
             if let Some(block) = self.sheet(top, separator, wanted, titled)? {
                 return Ok(Some(block));
             }
         }
-        let cuts = [plain, Cut::FramedWords, Cut::FramedCharacters];
-        Ok(cuts.into_iter().find_map(|cut| self.adorned_rows(top, cut, wanted, titled)))
+        if self.has_damaged_row(top, wanted) {
+            return Ok(None);
+        }
+        let block = self.adorned_rows(top, plain, wanted, titled);
+        // Where there is nothing for a framed cut to pass over, it would only fail in the same way.
+        let is_passed =
+            |c: char| is_bar(c) || "[(".contains(c) || (!is_spaced && c != '\n' && c.is_whitespace());
+        Ok(block.or_else(|| {
+            let same = if is_spaced { Cut::FramedWords } else { Cut::FramedCharacters };
+            let is_bare = !self.lines.held_from(top).contains(is_passed);
+            let mut cuts = [Cut::FramedWords, Cut::FramedCharacters]
+                .into_iter()
+                .filter(|&cut| !(is_bare && cut == same));
+            cuts.find_map(|cut| self.adorned_rows(top, cut, wanted, titled))
+        }))
     }
 
     /// Whether a line that starts no grid could be something other than a row.

@@ -9,7 +9,7 @@ use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::json_value::{Decoder, Flaw};
-use super::lines::Lines;
+use super::lines::{Lines, range_in};
 use super::text::GridKeys;
 use super::word::quoted;
 use super::{Layout, advice_on_name};
@@ -57,12 +57,6 @@ impl<'j> Visitor<'j> for Members<'j> {
         }
         Ok(self)
     }
-}
-
-/// Where `part` lies in `whole`.
-pub fn range_in(whole: &str, part: &str) -> Range<usize> {
-    let start = part.as_ptr().addr() - whole.as_ptr().addr();
-    start..start + part.len()
 }
 
 /// Feeds the parser, which takes one byte at a time and so stops at the end of a value.
@@ -205,12 +199,15 @@ impl Json {
         if json == "null" && has_default && !matches!(wanted, Type::Word { or_blank: true, .. }) {
             return Ok(None);
         }
-        match (Decoder { grid_keys: &mut self.grid_keys, layout: &mut self.layout }).value(json, wanted) {
+        let mut decoder =
+            Decoder { grid_keys: &mut self.grid_keys, layout: &mut self.layout, lines: &self.lines };
+        let value = match decoder.value(json, wanted) {
             Ok(value) => Ok(Some(value)),
             Err(Flaw { json, message, label }) => {
                 Err(self.error(range_in(text, json), format!("in the data for `{name}`, {message}"), label))
             }
-        }
+        };
+        self.lines.check().and(value)
     }
 
     fn missing(&self, name: &str) -> Error {

@@ -3,6 +3,7 @@
 use serde_json::value::RawValue;
 
 use super::json::reason;
+use super::lines::Lines;
 use super::text::{GridKeys, Text};
 use super::word::{Slot, quoted};
 use super::{Layout, lines_of_text};
@@ -22,6 +23,7 @@ type Decoding<'j, T> = Result<T, Flaw<'j>>;
 pub struct Decoder<'d> {
     pub grid_keys: &'d mut GridKeys,
     pub layout: &'d mut Option<Layout>,
+    pub lines: &'d Lines,
 }
 
 fn unfit<'j>(json: &'j str, expected: &str) -> Flaw<'j> {
@@ -56,6 +58,7 @@ fn word<'j>(json: &'j str, slot: Slot) -> Decoding<'j, Value> {
 impl Decoder<'_> {
     pub fn value<'j>(&mut self, json: &'j str, wanted: &Type) -> Decoding<'j, Value> {
         match wanted {
+            _ if self.lines.is_stopped() => Err(Flaw { json, message: "stopped".into(), label: None }),
             Type::Word { word: allowed, or_blank } => word(json, Slot::new(allowed, *or_blank)),
             _ if json.starts_with('"') => self.embedded(json, wanted),
             Type::Tuple(parts) => {
@@ -80,7 +83,9 @@ impl Decoder<'_> {
 
     /// A string that holds a value as a text file would.
     fn embedded<'j>(&mut self, json: &'j str, wanted: &Type) -> Decoding<'j, Value> {
-        let mut text = Text::new(lines_of_text("", &string(json)?, 0));
+        let mut lines = lines_of_text("", &string(json)?, 0);
+        lines.stop = self.lines.stop.clone();
+        let mut text = Text::new(lines);
         std::mem::swap(&mut text.grid_keys, self.grid_keys);
         let value = text.value(wanted);
         std::mem::swap(&mut text.grid_keys, self.grid_keys);

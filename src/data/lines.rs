@@ -10,7 +10,22 @@ use crate::limits::{PUZZLE_BYTES, Stop};
 const LONGEST_QUOTED: usize = 700;
 
 /// With less than this held, reading takes no time, and a stop is left for the solver to report.
-const SLOW_TO_READ: usize = 1 << 16;
+pub const SLOW_TO_READ: usize = 1 << 16;
+
+/// The parts of a line, which a stop cuts short if they are many. [`Lines::check`] then reports it.
+#[inline]
+pub fn until<I: Iterator>(stop: &Stop, parts: I) -> impl Iterator<Item = I::Item> {
+    parts
+        .enumerate()
+        .take_while(|&(index, _)| index < SLOW_TO_READ || !stop.requested())
+        .map(|(_, part)| part)
+}
+
+/// Where `part` lies in `whole`.
+pub fn range_in(whole: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - whole.as_ptr().addr();
+    start..start + part.len()
+}
 
 pub struct Lines {
     pub stop: Stop,
@@ -58,8 +73,7 @@ impl Lines {
     /// `None` past the end, and after a failure to read or a stop: see [`Self::check`].
     #[inline]
     pub fn get(&mut self, index: usize) -> Option<&str> {
-        if self.text.len() > SLOW_TO_READ && self.stop.requested() {
-            self.failure.get_or_insert_with(|| Error::new(format!("stopped while reading {}", self.name)));
+        if self.is_stopped() {
             return None;
         }
         while index >= self.end() {
@@ -70,8 +84,16 @@ impl Lines {
         Some(self.held(index))
     }
 
-    /// Reports a failure to read, which until now looked like the end of the text.
+    #[inline]
+    pub fn is_stopped(&self) -> bool {
+        self.text.len() > SLOW_TO_READ && self.stop.requested()
+    }
+
+    /// Reports a stop or a failure to read, which until now looked like the end of the text.
     pub fn check(&mut self) -> Result<(), Error> {
+        if self.is_stopped() {
+            return Err(Error::new(format!("stopped while reading {}", self.name)));
+        }
         self.failure.take().map_or(Ok(()), Err)
     }
 
@@ -89,6 +111,11 @@ impl Lines {
     #[inline]
     pub fn span(&self, lines: Range<usize>) -> &str {
         &self.text[self.starts[lines.start - self.first]..self.starts[lines.end - self.first]]
+    }
+
+    /// All that is held from such a line on.
+    pub fn held_from(&self, index: usize) -> &str {
+        self.span(index..self.end())
     }
 
     fn end(&self) -> usize {

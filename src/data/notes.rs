@@ -39,9 +39,11 @@ pub fn is_prose(line: &str) -> bool {
 pub fn is_rule(line: &str) -> bool {
     let is_drawn = |c: char| matches!(c, '\u{2500}'..='\u{257f}');
     let is_part = |c: char| c.is_whitespace() || is_drawn(c) || "-+=|*_~!:.',;`".contains(c);
+    let is_stroke = |pair: &[u8]| pair[0] == pair[1] && b"-=_~*".contains(&pair[0]);
     line.chars().all(is_part)
-        && (["--", "==", "__", "~~", "**", "+", "```"].iter().any(|stroke| line.contains(stroke))
-            || line.contains(['─', '━', '═']))
+        && (line.as_bytes().windows(2).any(is_stroke)
+            || line.contains(['+', '─', '━', '═'])
+            || line.contains("```"))
 }
 
 /// A spreadsheet's row with nothing in it.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::fields::{Cut, SEPARATORS};
 use super::grid::{Block, Outline, Wanted};
+use super::lines::{SLOW_TO_READ, range_in, until};
 use super::text::Text;
 use crate::eval::Value;
 
@@ -17,6 +18,12 @@ fn whole(words: Vec<Value>, line: usize, cut: Cut, wanted: &Wanted) -> Option<Bl
     (cells >= FEWEST_CELLS && side * side == cells).then_some(Block { words, outline, end: line + 1 })
 }
 
+/// Counting the characters of a very long line is far quicker than reading them.
+fn is_surely_unsquare(text: &str, wanted: &Wanted) -> bool {
+    let is_square = |cells: usize| cells.isqrt().pow(2) == cells;
+    text.len() > SLOW_TO_READ && wanted.slots.len() == 1 && !is_square(text.chars().count())
+}
+
 impl Text {
     fn may_hold_grid(&self, line: usize, wanted: &Wanted) -> bool {
         wanted.square && self.lines.held(line).len() >= FEWEST_CELLS
@@ -25,6 +32,7 @@ impl Text {
     /// A line that is a grid and nothing else.
     pub fn one_line(&mut self, line: usize, wanted: &Wanted) -> Option<Block> {
         self.may_hold_grid(line, wanted).then_some(())?;
+        (!is_surely_unsquare(self.lines.held(line).trim(), wanted)).then_some(())?;
         let mut words = Vec::with_capacity(self.lines.held(line).len());
         self.row(line, Cut::Characters, wanted, &mut words)?;
         whole(words, line, Cut::Characters, wanted)
@@ -37,7 +45,7 @@ impl Text {
         let text = self.lines.held(line);
         let is_gap = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '|' | '"' | '\'' | ':' | '=');
         let is_mostly_cells = |field: &&str| {
-            let mut cells = field.chars().zip(wanted.slots.iter().cycle());
+            let mut cells = until(&self.lines.stop, field.chars()).zip(wanted.slots.iter().cycle());
             let allowance = field.len() / 8;
             cells
                 .by_ref()
@@ -45,19 +53,18 @@ impl Text {
                 .nth(allowance)
                 .is_none()
         };
-        let field = text[from..]
-            .split(is_gap)
+        let field = until(&self.lines.stop, text[from..].split(is_gap))
             .filter(|field| field.len() >= FEWEST_CHARACTERS)
             .find(is_mostly_cells)?;
-        let start = field.as_ptr().addr() - text.as_ptr().addr();
-        Some(start..start + field.len())
+        Some(range_in(text, field))
     }
 
     pub fn one_line_field(&mut self, line: usize, from: usize, wanted: &Wanted) -> Option<Block> {
         let ([slot], true) = (&wanted.slots[..], self.may_hold_grid(line, wanted)) else { return None };
         let field = &self.lines.held(line)[self.long_field(line, from, wanted)?];
+        (!is_surely_unsquare(field, wanted)).then_some(())?;
         let mut words = Vec::with_capacity(field.len());
-        self.alphabet.read(*slot, field, &mut words).then_some(())?;
+        self.alphabet.read(*slot, field, &mut words, &self.lines.stop).then_some(())?;
         whole(words, line, Cut::Characters, wanted)
     }
 
@@ -66,7 +73,9 @@ impl Text {
         self.may_hold_grid(line, wanted).then_some(())?;
         let cuts = SEPARATORS.map(Cut::At).into_iter().chain([Cut::Words, Cut::FramedCharacters]);
         let block = cuts.into_iter().find_map(|cut| {
-            let mut words = Vec::new();
+            let (text, mut words) = (self.lines.held(line), Vec::new());
+            (cut != Cut::FramedCharacters || text.contains(|c: char| !c.is_alphanumeric() && c != '.'))
+                .then_some(())?;
             self.row(line, cut, wanted, &mut words)?;
             let block = whole(words, line, cut, wanted)?;
             let is_by_rows = |text: &mut Self| {

@@ -2,6 +2,7 @@
 
 use super::Layout;
 use super::fields::{Cut, SEPARATORS};
+use super::lines::until;
 use super::notes::{MOST_TITLES, is_comment, is_empty_row, is_prose, is_rule, size_line};
 use super::text::{Cursor, Misfit, Reading, Text};
 use super::word::Slot;
@@ -112,9 +113,14 @@ impl Text {
             return true;
         }
         let is_gap = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '|');
-        let words: Vec<&str> = text.split(is_gap).filter(|word| !word.is_empty()).collect();
+        let words: Vec<&str> =
+            until(&self.lines.stop, text.split(is_gap)).filter(|word| !word.is_empty()).collect();
         // Words that any text would fit say nothing either way.
-        let telling = || words.iter().zip(slots.iter().cycle()).filter(|(_, slot)| !slot.takes_anything());
+        let telling = || {
+            until(&self.lines.stop, words.iter())
+                .zip(slots.iter().cycle())
+                .filter(|(_, slot)| !slot.takes_anything())
+        };
         let fitting: Vec<_> = telling().filter_map(|(word, slot)| slot.read(word)).collect();
         let prose = telling().filter(|(word, slot)| is_prose(word) && slot.read(word).is_none()).count();
         let opens_with_words = telling().next().is_some_and(|(word, slot)| {
@@ -208,7 +214,7 @@ impl Text {
                 let keeps_gaps = Slot::all(element).iter().all(|slot| slot.or_blank);
                 let end = if keeps_gaps { self.fields.len() } else { self.fields.unpadded_len() };
                 let mut values = Vec::new();
-                while cursor.word < end {
+                while cursor.word < end && !self.lines.is_stopped() {
                     let is_at_comment = self.opens_comment(cursor.word);
                     match self.take(cursor, element) {
                         Err(_) if is_at_comment => cursor.word = end,

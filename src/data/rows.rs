@@ -1,28 +1,61 @@
 //! Grids written a row to a line: bare, or among frames, rules and empty lines.
 
-use super::fields::Cut;
+use std::ops::Range;
+
+use super::fields::{Cut, Fields, is_bar};
 use super::grid::{Block, Outline, Wanted};
-use super::notes::{is_comment, is_rule};
+use super::lines::{SLOW_TO_READ, until};
+use super::notes::{is_comment, is_prose, is_rule};
 use super::text::Text;
 use crate::eval::Value;
+use crate::limits::PUZZLE_BYTES;
 
 /// Whether cutting at spaces would lose an empty cell between two tabs.
 fn hides_a_blank(line: &str, wanted: &Wanted) -> bool {
     wanted.slots[0].or_blank && line.contains('\t') && line.trim().contains("\t\t")
 }
 
+/// Lines that are each a row of this width under this cut.
+pub struct SoundRows {
+    pub lines: Range<usize>,
+    pub cut: Cut,
+    pub width: usize,
+}
+
 impl Text {
     /// Appends a line's words, and gives the number of cells. On `None` it appends nothing.
     pub fn row(&mut self, line: usize, cut: Cut, wanted: &Wanted, words: &mut Vec<Value>) -> Option<usize> {
-        let start = words.len();
+        let is_long = self.lines.get(line)?.len() > SLOW_TO_READ;
+        if is_long && (self.unfit.contains(&(line, cut)) || self.opening_fit(line, cut, wanted) < 1.0) {
+            return None;
+        }
+        let count = self.read_row(line, cut, wanted, words);
+        self.unfit.extend((is_long && count.is_none()).then_some((line, cut)));
+        count
+    }
+
+    /// The share of the first words of a long line that fit, which is quick to tell.
+    pub fn opening_fit(&self, line: usize, cut: Cut, wanted: &Wanted) -> f64 {
+        const OPENING_BYTES: usize = 1000;
+        let (text, mut fields) = (self.lines.held(line), Fields::default());
+        fields.cut(&text[..text.floor_char_boundary(OPENING_BYTES)], cut);
+        // The last may be half a word.
+        let count = fields.len().saturating_sub(1);
+        let words = fields.iter().take(count).zip(wanted.slots.iter().cycle());
+        let misfits = words.filter(|(word, slot)| slot.read(word).is_none()).count();
+        1.0 - misfits as f64 / count.max(1) as f64
+    }
+
+    fn read_row(&mut self, line: usize, cut: Cut, wanted: &Wanted, words: &mut Vec<Value>) -> Option<usize> {
+        let (start, stop) = (words.len(), &self.lines.stop);
         let count = match (&wanted.slots[..], cut) {
             ([slot], Cut::Characters) => {
-                let text = self.lines.get(line)?.trim();
-                self.alphabet.read(*slot, text, words).then(|| words.len() - start)
+                let text = self.lines.held(line).trim();
+                self.alphabet.read(*slot, text, words, stop).then(|| words.len() - start)
             }
             ([slot], Cut::Words) => {
-                let text = self.lines.get(line).filter(|text| !hides_a_blank(text, wanted))?;
-                let mut cells = text.split_whitespace();
+                let text = Some(self.lines.held(line)).filter(|text| !hides_a_blank(text, wanted))?;
+                let mut cells = until(stop, text.split_whitespace());
                 cells
                     .try_for_each(|cell| slot.read(cell).map(|value| words.push(value)))
                     .map(|()| words.len() - start)
@@ -43,23 +76,60 @@ impl Text {
         count
     }
 
+    /// Whether a square with this row would be over the limit on a puzzle's size.
+    fn is_too_wide(&self, line: usize, cut: Cut, wanted: &Wanted) -> bool {
+        let text = self.lines.held(line);
+        let widest = (PUZZLE_BYTES * wanted.slots.len()).isqrt();
+        let mut characters = text.chars().filter(|c| c.is_alphanumeric() || *c == '.');
+        wanted.square
+            && text.len() > widest
+            && match cut {
+                Cut::Characters | Cut::FramedCharacters => characters.nth(widest).is_some(),
+                _ => text.split_whitespace().filter(|word| !word.contains(is_bar)).nth(widest).is_some(),
+            }
+    }
+
     /// Rows up to an empty line, or until they make a square.
     pub fn plain_rows(&mut self, top: usize, cut: Cut, wanted: &Wanted) -> Option<Block> {
+        (!self.is_too_wide(top, cut, wanted)).then_some(())?;
         let mut words = Vec::new();
         let width = self.row(top, cut, wanted, &mut words)?;
         let mut end = top + 1;
         // A whole square does not wait for the line after it.
         while !((wanted.square && end - top == width) || self.is_empty_line(end)) {
-            self.row(end, cut, wanted, &mut words).filter(|&count| count == width)?;
+            if self.row(end, cut, wanted, &mut words) != Some(width) {
+                self.sound = Some(SoundRows { lines: top..end, cut, width });
+                return None;
+            }
             end += 1;
         }
         let outline = Outline { height: end - top, width, cut, one_line: false };
         (!wanted.square || (width >= 2 && outline.height == width)).then_some(Block { words, outline, end })
     }
 
+    /// The line at which a reading from `top` failed, if it got through very many rows first.
+    pub fn came_far(&self, top: usize) -> Option<usize> {
+        let lines = &self.sound.as_ref()?.lines;
+        (lines.start == top && lines.len() > 1 && self.lines.span(lines.clone()).len() > SLOW_TO_READ)
+            .then_some(lines.end)
+    }
+
+    /// Whether that line is one that no frame, rule or title explains.
+    pub fn has_damaged_row(&self, top: usize, wanted: &Wanted) -> bool {
+        self.came_far(top).is_some_and(|line| {
+            let text = self.lines.held_or_empty(line);
+            let is_note = is_rule(text) || is_prose(text) || is_comment(text, &wanted.slots);
+            !(is_note || text.trim().is_empty() || text.contains(is_bar))
+        })
+    }
+
     /// Rows among rules, comments and gaps between bands, which the next title may end.
     pub fn adorned_rows(&mut self, top: usize, cut: Cut, wanted: &Wanted, titled: bool) -> Option<Block> {
-        [false, true].into_iter().find_map(|dashes| self.rows_among_rules(top, cut, wanted, titled, dashes))
+        (!self.is_too_wide(top, cut, wanted)).then_some(())?;
+        self.rows_among_rules(top, cut, wanted, titled, false).or_else(|| {
+            let has_dashes = self.lines.held_from(top).contains(['-', '_']);
+            has_dashes.then(|| self.rows_among_rules(top, cut, wanted, titled, true))?
+        })
     }
 
     /// `---|---` is a row of blanks in a grid that writes its blanks as `dashes`, and else a rule.
@@ -76,7 +146,8 @@ impl Text {
         let (mut line, mut has_dashes, mut has_rule_like_row) = (top, false, false);
         while !(wanted.square && grid.height == grid.width.max(1)) && self.lines.get(line).is_some() {
             let start = words.len();
-            let count = self.row(line, cut, wanted, &mut words);
+            let is_passed = !dashes && is_rule(self.lines.held(line));
+            let count = if is_passed { None } else { self.row(line, cut, wanted, &mut words) };
             let fits = count.is_some_and(|count| grid.height == 0 || count == grid.width);
             let text = self.lines.held(line);
             if text.trim_start().is_empty() {
@@ -84,7 +155,7 @@ impl Text {
                     break;
                 }
                 gaps.push(grid.height);
-            } else if is_rule(text) && !(dashes && fits) {
+            } else if is_passed || (dashes && !fits && is_rule(text)) {
                 words.truncate(start);
             } else if fits {
                 has_rule_like_row |= is_rule(text);
@@ -132,7 +203,7 @@ impl Text {
 
     /// A note below some rows, where a number is a short row and not a count.
     pub fn is_title(&mut self, line: usize, grid: Outline, wanted: &Wanted) -> bool {
-        super::notes::is_prose(self.lines.held(line)) && self.is_note(line, grid, wanted)
+        is_prose(self.lines.held(line)) && self.is_note(line, grid, wanted)
     }
 
     /// The sizes of a row's groups of characters.

@@ -7,7 +7,9 @@ use std::ops::Range;
 
 use super::fields::Cut;
 use super::grid::{Block, Outline, Wanted};
+use super::lines::until;
 use super::notes::{is_comment, is_empty_row, is_rule};
+use super::rows::SoundRows;
 use super::text::{Reading, Text};
 use crate::eval::Value;
 
@@ -108,6 +110,14 @@ impl Text {
         let Some(sheet) = self.sheet_rows(top, separator, wanted) else { return Ok(None) };
         let (words_per_cell, width) = (wanted.slots.len(), sheet.rows[0].cells.len());
         let is_ragged = |row: &Row| row.cells.len() != width;
+        let is_sound = |&(row, line): &(&Row, usize)| {
+            let is_full = || wanted.slots.iter().all(|slot| slot.or_blank) || !row.cells.contains(&None);
+            row.line == line && !is_ragged(row) && is_full()
+        };
+        let lines = top..top + sheet.rows.iter().zip(top..).take_while(is_sound).count();
+        if separator != b'|' && width.is_multiple_of(words_per_cell) {
+            self.sound = Some(SoundRows { lines, cut: Cut::At(separator), width: width / words_per_cell });
+        }
         // Tabs that only indent are no spreadsheet's.
         if separator == b'\t' && sheet.used_columns().len() < 2 {
             return Ok(None);
@@ -135,17 +145,6 @@ impl Text {
         let (Some(&last), true) = (rows.last(), columns.len().is_multiple_of(words_per_cell)) else {
             return Ok(None);
         };
-        let mut words = Vec::new();
-        for row in rows.iter().map(|&index| &sheet.rows[index]) {
-            for (&column, slot) in columns.iter().zip(wanted.slots.iter().cycle()) {
-                match row.cells.get(column) {
-                    _ if sheet.empty_is_blank && is_ragged(row) => return Ok(None),
-                    Some(Some(value)) => words.push(value.clone()),
-                    Some(None) if slot.or_blank => words.push(Value::Blank),
-                    _ => return Ok(None),
-                }
-            }
-        }
         let (height, width) = (rows.len(), columns.len() / words_per_cell);
         let outline = Outline { height, width, cut: Cut::At(separator), one_line: false };
         let ends_well = match sheet.stopped_by {
@@ -155,7 +154,21 @@ impl Text {
             }
             _ => true,
         };
-        Ok((ends_well && width >= 2).then(|| Block { words, outline, end: sheet.rows[last].line + 1 }))
+        if !ends_well || width < 2 {
+            return Ok(None);
+        }
+        let mut words = Vec::new();
+        for row in rows.iter().map(|&index| &sheet.rows[index]).take_while(|_| !self.lines.is_stopped()) {
+            for (&column, slot) in until(&self.lines.stop, columns.iter()).zip(wanted.slots.iter().cycle()) {
+                match row.cells.get(column) {
+                    _ if sheet.empty_is_blank && is_ragged(row) => return Ok(None),
+                    Some(Some(value)) => words.push(value.clone()),
+                    Some(None) if slot.or_blank => words.push(Value::Blank),
+                    _ => return Ok(None),
+                }
+            }
+        }
+        Ok(Some(Block { words, outline, end: sheet.rows[last].line + 1 }))
     }
 
     /// The rows from `top` on: enough of them to tell where the first grid ends.
@@ -202,13 +215,15 @@ impl Text {
                 break;
             }
         }
-        (!sheet.rows.is_empty()).then_some(sheet)
+        (!sheet.rows.is_empty() && !self.lines.is_stopped()).then_some(sheet)
     }
 
     fn sheet_cells(&self, fields: Range<usize>, wanted: &Wanted) -> Option<Vec<Option<Value>>> {
-        let cells = fields.filter_map(|index| self.fields.get(index)).zip(wanted.slots.iter().cycle());
-        cells
-            .map(|(cell, slot)| if cell.is_empty() { Some(None) } else { slot.read(cell).map(Some) })
-            .collect()
+        let mut cells = Vec::with_capacity(fields.len());
+        let texts = self.fields.iter().take(fields.end).skip(fields.start);
+        for (cell, slot) in texts.zip(wanted.slots.iter().cycle()) {
+            cells.push(if cell.is_empty() { None } else { Some(slot.read(cell)?) });
+        }
+        Some(cells)
     }
 }

@@ -7,6 +7,7 @@ use super::Layout;
 use super::fields::{Cut, Fields};
 use super::lines::Lines;
 use super::notes::{is_comment, is_empty_row, is_rule};
+use super::rows::SoundRows;
 use super::word::{Alphabet, Slot, quoted};
 use crate::error::Error;
 use crate::eval::{Array, Keys, Type, Value, Values};
@@ -70,6 +71,10 @@ pub struct Text {
     pub fields: Fields,
     /// The line and the cut that `fields` holds.
     cut_last: Option<(usize, Cut)>,
+    /// The rows that a failed reading of the current grid got through, so as not to go over them again.
+    pub sound: Option<SoundRows>,
+    /// Likewise, the very long lines that are no row under a cut.
+    pub unfit: Vec<(usize, Cut)>,
     /// How the puzzle's first grid was written.
     pub layout: Option<Layout>,
     /// Where the puzzle's first value is, below any title.
@@ -99,8 +104,10 @@ impl Text {
     pub fn new(lines: Lines) -> Self {
         Self {
             cursor: Cursor::at_line(lines.first()),
+            fields: Fields::new(lines.stop.clone()),
             lines,
-            fields: Fields::default(),
+            sound: None,
+            unfit: Vec::new(),
             cut_last: None,
             layout: None,
             first_value: None,

@@ -1,5 +1,7 @@
 //! One word of data as a value of its declared type.
 
+use super::lines::{SLOW_TO_READ, until};
+use crate::Stop;
 use crate::eval::{Keys, Type, Value, Word};
 use crate::model::Intervals;
 
@@ -116,7 +118,7 @@ impl Alphabet {
     }
 
     /// Appends the value of each character. False at the first that has none.
-    pub fn read(&mut self, slot: Slot, text: &str, values: &mut Vec<Value>) -> bool {
+    pub fn read(&mut self, slot: Slot, text: &str, values: &mut Vec<Value>, stop: &Stop) -> bool {
         let is_same = self.made_for.as_ref().is_some_and(|(word, or_blank)| {
             *or_blank == slot.or_blank
                 && match (word, slot.word) {
@@ -130,7 +132,9 @@ impl Alphabet {
         }
         // The usual grid, of digits and blanks, is read without a mispredicted branch at each cell.
         let bit = |byte: u8| 1 << byte.wrapping_sub(b'-').min(31);
-        if text.bytes().fold(0, |seen, byte| seen | bit(byte)) & !(self.digits | self.blanks) == 0 {
+        if text.len() < SLOW_TO_READ
+            && text.bytes().fold(0, |seen, byte| seen | bit(byte)) & !(self.digits | self.blanks) == 0
+        {
             let start = values.len();
             values.resize_with(start + text.len(), || Value::Blank);
             for (bytes, values) in text.as_bytes().chunks(64).zip(values[start..].chunks_mut(64)) {
@@ -146,7 +150,7 @@ impl Alphabet {
         }
         let read = |character: char| slot.read_character(character).filter(|_| !character.is_whitespace());
         values.reserve(text.len());
-        text.chars().all(|character| {
+        until(stop, text.chars()).all(|character| {
             let value = match self.values.get_mut(character as usize) {
                 Some(known) => known.get_or_insert_with(|| read(character)).clone(),
                 None => read(character),
