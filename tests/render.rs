@@ -89,7 +89,7 @@ fn shading_keeps_its_clues_and_rooms() {
 
 #[test]
 fn a_clue_shows_through_where_there_is_no_answer() {
-    draws(r#"show x = [(1, 1): 0, (1, 2): 4] on [(1, 1): ",4", (1, 2): "0"]"#, &[",4  4"]);
+    draws(r#"show x = [(1, 1): 0, (1, 2): 4] on [(1, 1): ",4", (1, 2): "0"]"#, &["█,4█  4"]);
 }
 
 /// The same four links, which reach neither the last row nor the last column of either lattice.

@@ -6,7 +6,7 @@
 use fastrand::Rng;
 
 use crate::engine::{Lit, Step};
-use crate::lower::{self, Options, Problem, Rules};
+use crate::lower::{self, Cache, Options, Problem, Rules};
 use crate::model::{Assignment, Intervals, Term, Terms};
 
 /// More secrets, or questions, than this are sampled.
@@ -39,7 +39,7 @@ pub struct Listing {
 
 impl<'t> Finder<'t> {
     pub fn new(terms: &'t mut Terms, variables: Vec<Term>, rules: Rules, options: &Options) -> Self {
-        let problem = lower::lower(terms, rules, options);
+        let problem = lower::lower(terms, rules, options, &mut Cache::default());
         Self { terms, variables, problem, assignment: Assignment::default(), work: 0 }
     }
 

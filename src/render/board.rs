@@ -200,7 +200,7 @@ impl Board {
                 Value::Bool(truth) if is_shading => square.shaded = *truth,
                 Value::Blank => {}
                 // Zero is the usual filler for a cell that holds a clue and takes no answer.
-                Value::Int(0) if square.label.is_some() => {}
+                Value::Int(0) if let Some(clue) = &square.label => square.shaded |= clue != "0",
                 _ => square.label = Some(label(value)),
             }
         }
