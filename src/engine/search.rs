@@ -120,7 +120,7 @@ impl Engine {
         self.exhausted = !self.consistent;
         self.store.words.copy_from_slice(&self.root_words);
         self.store.cells.copy_from_slice(&self.root_cells);
-        self.pending = given.iter().try_for_each(|&lit| self.store.assign(lit, Reason::AXIOM));
+        self.pending = self.network.give(&mut self.store, given);
         self.plan(wanted);
     }
 
@@ -134,21 +134,6 @@ impl Engine {
             self.levels.first().map_or(&[][..], |level| &self.store.trail[level.mark.trail as usize..]);
         let first_change = undone.iter().find(|entry| entry.claim.word == (!lit).word);
         first_change.map_or(self.store.refutes(lit), |entry| (!lit).holds_in(entry.old))
-    }
-
-    pub fn debug(&self) {
-        if let Some(l) = &self.learning
-            && std::env::var("DBG").is_ok()
-        {
-            eprintln!(
-                "conflicts {} glue {:.1} depth {:.1} size {:.1} restarts {}",
-                l.conflicts,
-                l.glue / l.conflicts as f64,
-                l.depth / l.conflicts as f64,
-                l.size / l.conflicts as f64,
-                l.restarts
-            );
-        }
     }
 
     /// An estimate of the share of the tree that has been searched.
