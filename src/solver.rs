@@ -66,21 +66,15 @@ impl<'p> Solver<'p> {
             return Ok(None);
         }
         let started = Instant::now();
-        match self.evaluator.next_puzzle(data) {
-            Ok(()) => {
-                data.end_puzzle()?;
-                if let Some(warn) = &mut self.warn {
-                    for warning in self.evaluator.take_warnings() {
-                        warn(warning.report(&self.program.tree.sources).into_warning());
-                    }
+        if evaluate(&mut self.evaluator, self.program, data)? {
+            if let Some(warn) = &mut self.warn {
+                for warning in self.evaluator.take_warnings() {
+                    warn(warning.report(&self.program.tree.sources).into_warning());
                 }
-                self.lower(task);
             }
-            Err(fault) if matches!(fault.0.cause, Cause::Stopped) => {
-                (self.problem, self.reusable) = (None, None)
-            }
-            Err(fault) if matches!(fault.0.cause, Cause::Data(_)) => return Err(fault.report(&[])),
-            Err(fault) => return Err(data.blame(fault.report(&self.program.tree.sources))),
+            self.lower(task);
+        } else {
+            (self.problem, self.reusable) = (None, None);
         }
         Ok(Some(Search::new(self, task, started)))
     }
@@ -130,5 +124,15 @@ impl<'p> Solver<'p> {
             self.not_reusable = self.reusable.take();
         }
         is_reused
+    }
+}
+
+/// Builds the model of the puzzle that `data` has begun. False if a stop came first.
+pub(crate) fn evaluate(evaluator: &mut Evaluator, program: &Program, data: &mut Data) -> Result<bool, Error> {
+    match evaluator.next_puzzle(data) {
+        Ok(()) => data.end_puzzle().map(|()| true),
+        Err(fault) if matches!(fault.0.cause, Cause::Stopped) => Ok(false),
+        Err(fault) if matches!(fault.0.cause, Cause::Data(_)) => Err(fault.report(&[])),
+        Err(fault) => Err(data.blame(fault.report(&program.tree.sources))),
     }
 }

@@ -5,9 +5,9 @@ use crate::error::{Fault, nearest};
 
 pub const CONDITIONAL: &str = "to choose between two values, write `if c then a else b`";
 
-const KEYWORDS: [&str; 13] = [
+const KEYWORDS: [&str; 14] = [
     "given", "example", "let", "var", "helper", "fn", "require", "assert", "for", "minimize", "maximize",
-    "show", "use",
+    "show", "ask", "use",
 ];
 
 /// No valid model has any of these signs outside its texts and comments. Longer ones come first.
