@@ -155,7 +155,9 @@ impl Branching {
                 .literals(data)
                 .iter()
                 .for_each(|lit| weights.words[lit.index()] += weights.step),
-            _ if source == Reason::STORED || (source as usize) < network.scopes.rows() => {
+            _ if (source == Reason::STORED && (store.running as usize) < network.scopes.rows())
+                || (source as usize) < network.scopes.rows() =>
+            {
                 let scope = network.scopes.row(store.running as usize);
                 scope
                     .iter()

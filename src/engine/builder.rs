@@ -187,7 +187,8 @@ impl Builder {
         match lit.as_mask() {
             Some((word, mask)) => self.phases[word as usize] = mask,
             None => {
-                self.phases[lit.index() & !1] = if lit.index() % 2 == 0 { i64::MIN } else { i64::MAX } as u64
+                self.phases[lit.index() & !1] =
+                    if lit.index().is_multiple_of(2) { i64::MIN } else { i64::MAX } as u64
             }
         }
     }

@@ -3,7 +3,7 @@
 //! The links are made only when a conflict is analysed, so search without learning never pays for them.
 
 use super::store::{Entry, Store};
-use super::{Enum, Int, Lit, State};
+use super::{Lit, State};
 
 pub(super) const NEVER: u32 = u32::MAX;
 
@@ -91,17 +91,5 @@ impl Past<'_> {
     pub(super) fn everything_about(&self, word: u32) -> Lit {
         let lit = Lit { word, payload: 0 };
         Lit { payload: self.word(lit.index()), ..lit }
-    }
-
-    /// Adds the facts that give the variable's whole domain.
-    pub fn cite_int(&self, int: Int, facts: &mut Vec<Lit>) {
-        facts.extend([int.at_most(0), int.at_least(0)].map(|side| self.everything_about(side.word)));
-    }
-
-    /// Adds the facts that give the variable's whole domain.
-    pub fn cite(&self, variable: Enum, facts: &mut Vec<Lit>) {
-        facts.extend(
-            (0..variable.word_count() as u32).map(|word| self.everything_about(variable.first + word)),
-        );
     }
 }

@@ -4,7 +4,7 @@ use super::activity::Activity;
 use super::analysis::Analysis;
 use super::branching::Decision;
 use super::store::Reason;
-use super::{Engine, Role, State, Store, Variable};
+use super::{Engine, Role, Store, Variable};
 
 /// Restarts come after this many conflicts times the next term of Luby's sequence.
 const RESTART_UNIT: u64 = 500;

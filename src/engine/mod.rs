@@ -1,10 +1,12 @@
 //! The search engine: one store, one trail and one loop. It knows nothing of models or puzzles.
 
 mod activity;
+mod agenda;
 mod analysis;
 mod branching;
 mod builder;
 mod clauses;
+mod cycles;
 #[cfg(test)]
 pub mod harness;
 mod history;
@@ -20,6 +22,7 @@ mod table;
 
 pub use branching::Order;
 pub use builder::{Builder, Domain, Role, Variable};
+pub use cycles::Difference;
 pub use history::Past;
 pub use lit::{ELSEWHERE, Enum, Int, Lit, State, bits, is_single};
 pub use propagator::{Propagator, Subscriptions};

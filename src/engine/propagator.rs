@@ -5,7 +5,7 @@
 //! variables are fixed it must fail unless its constraint holds.
 
 use super::history::Past;
-use super::{Cell, Enum, Int, Lit, Outcome, Store};
+use super::{Cell, Difference, Enum, Int, Lit, Outcome, Store};
 
 pub trait Propagator {
     fn subscribe(&self, on: &mut Subscriptions);
@@ -21,6 +21,9 @@ pub trait Propagator {
         self.subscribe(&mut on);
         facts.extend(on.words().map(|word| past.everything_about(word)));
     }
+
+    /// Adds the differences between wide variables that it now enforces, so that a cycle of them is seen.
+    fn differences(&self, _store: &Store, _differences: &mut Vec<Difference>) {}
 
     /// A literal to branch on that is one of fewer than `ways` ways to meet a need, and how many there are.
     fn suggest(&self, _store: &Store, _ways: u32) -> Option<(Lit, u32)> {

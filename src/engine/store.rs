@@ -174,12 +174,6 @@ impl Store {
         self.cell_trail.push((cell, old));
     }
 
-    /// The domains alone.
-    #[inline]
-    pub fn words(&self) -> &[u64] {
-        &self.words
-    }
-
     /// Whether explanations are being used.
     #[inline]
     pub fn explaining(&self) -> bool {

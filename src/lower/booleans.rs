@@ -135,7 +135,10 @@ impl Lowering<'_> {
     fn require_global(&mut self, term: Term, unless: &[Lit]) -> bool {
         let arguments = self.terms.arguments(term);
         match self.terms.op(term) {
-            Op::Distinct if unless.is_empty() => self.distinct(arguments),
+            Op::Distinct if unless.is_empty() => {
+                self.distinct(arguments);
+                self.distinct_lists.insert(arguments);
+            }
             Op::Distinct => self.distinct_if_present(arguments, &vec![Term::TRUE; arguments.len()], unless),
             Op::DistinctPresent => self.distinct_if_present(
                 &arguments[..arguments.len() / 2],
@@ -168,6 +171,7 @@ impl Lowering<'_> {
                     unless,
                 );
             }
+            (Op::Element, _) => self.require_element(term, &set, unless),
             (Op::Row, _) if unless.is_empty() && !set.contains(high) => return self.require_rows(term, &set),
             _ => return false,
         }

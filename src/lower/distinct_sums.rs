@@ -19,6 +19,7 @@ const LONGEST_IMPLIED: usize = 5;
 /// The most permutations, side by side, whose totals are taken together.
 const WIDEST_BAND: usize = 4;
 
+type Masks = Rc<[u64]>;
 type Words = SmallVec<[u32; 8]>;
 
 /// Distinct variables that line up.
@@ -37,7 +38,7 @@ struct Cage {
 }
 
 #[derive(Default)]
-pub struct Sets(FxHashMap<(u64, usize, i64), Option<Rc<[u64]>>>);
+pub struct Sets(FxHashMap<(u64, usize, i64), Option<Masks>>);
 
 impl Sets {
     pub fn count(&self) -> usize {
@@ -45,7 +46,7 @@ impl Sets {
     }
 
     /// The sets of `size` of the values that add up to `total`, unless there are over 64.
-    fn reaching(&mut self, values: u64, size: usize, total: i64) -> Option<Rc<[u64]>> {
+    fn reaching(&mut self, values: u64, size: usize, total: i64) -> Option<Masks> {
         fn extend(values: u64, size: usize, total: i64, chosen: u64, sets: &mut Vec<u64>) {
             let (count, sum) = (values.count_ones() as usize, |skipped| {
                 bits(values).skip(skipped).take(size).sum::<usize>() as i64

@@ -4,7 +4,7 @@ use super::Lowering;
 use super::sums::Sum;
 use crate::engine::{Int, Lit, State};
 use crate::limits::deeper;
-use crate::model::{Objective, Op, Term};
+use crate::model::{Intervals, Objective, Op, Term};
 use crate::propagators::{Arithmetic, Element, Extreme, Values, View};
 
 impl Lowering<'_> {
@@ -134,6 +134,26 @@ impl Lowering<'_> {
             Op::Row => self.define_row(term, result),
             Op::RegionSum => self.note_region_total(term, result),
             _ => unreachable!("{op:?} has a literal or a sum"),
+        }
+    }
+
+    /// Requires an `Element` to lie in the set, by a clause for each position.
+    ///
+    /// Of distinct items only one can have a given value, so the clause also holds backwards. That
+    /// joins a permutation to its inverse, as in `place[number[c]] == c`, value by value.
+    pub(super) fn require_element(&mut self, term: Term, set: &Intervals, unless: &[Lit]) {
+        let (index, items) =
+            (self.positions(self.terms.arguments(term)[0]), &self.terms.arguments(term)[1..]);
+        let is_one_to_one = set.size() == 1 && self.distinct_lists.contains(items);
+        let chosen: Intervals =
+            self.engine.positions(index.variable).map(|position| index.at(position)).collect();
+        for (&item, at) in items.iter().zip(0..).filter(|&(_, at)| is_one_to_one || chosen.contains(at)) {
+            let is_chosen = self.view_within(&index, &Intervals::range(at, at));
+            let fits = self.within(item, set);
+            self.clause_with(unless, &[!is_chosen, fits]);
+            if is_one_to_one {
+                self.clause_with(unless, &[is_chosen, !fits]);
+            }
         }
     }
 

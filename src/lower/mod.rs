@@ -19,6 +19,8 @@ mod parity;
 mod plain;
 mod problem;
 mod regions;
+mod relations;
+mod rows;
 mod schedules;
 mod sequences;
 mod sums;
@@ -29,7 +31,7 @@ mod views;
 mod walks;
 mod wide_pairs;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::{Builder, Int, Lit, Method, Order, Role, Settings};
 use crate::limits::Stop;
@@ -119,6 +121,8 @@ struct Lowering<'m> {
     /// Whether no variable has more than two values.
     is_all_boolean: bool,
     counts: counting::Counts,
+    /// The arguments of each `distinct` that holds outright.
+    distinct_lists: FxHashSet<&'m [Term]>,
     groups: Vec<distinct_sums::Group>,
     /// The terms other than variables that are in `narrowed`.
     pinned: Vec<Term>,
@@ -129,9 +133,11 @@ struct Lowering<'m> {
 
 pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options, cache: &mut Cache) -> Problem {
     let is_plain = matches!(options.prune, Prune::None | Prune::Check | Prune::Forward);
-    if is_plain {
-        rules.constraints = plain::pieces(terms, &rules.constraints, options);
-    }
+    rules.constraints = if is_plain {
+        plain::pieces(terms, &rules.constraints, options)
+    } else {
+        conjuncts(terms, &rules.constraints)
+    };
     cache.renew();
     let mut this = Lowering::new(terms, options, cache);
     this.is_all_boolean = rules.integers().count() == rules.variables.len()
@@ -143,7 +149,10 @@ pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options, cache: &mut
     if !is_plain {
         wide_pairs = this.take_wide_pairs(&mut rules);
         this.solve_parity(&mut rules.constraints);
-        this.pack_choices(&mut rules.constraints);
+        // Packed with a helper, a variable could no longer tell solutions apart by itself.
+        if rules.variables.iter().all(|variable| !variable.helper) {
+            this.pack_choices(&mut rules.constraints);
+        }
     }
     let mut walks = Vec::new();
     for &Variable { unknown, helper } in &rules.variables {
@@ -162,6 +171,24 @@ pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options, cache: &mut
         }
     }
     this.finish(variables, walks, objective)
+}
+
+/// Takes apart each `all(...)` or `a and b` that holds outright, so that the parts can be recognized.
+fn conjuncts(terms: &Terms, constraints: &[Term]) -> Vec<Term> {
+    let is_conjunction = |term: &Term| terms.op(*term) == Op::And;
+    let (mut parts, mut open, mut seen) =
+        (Vec::with_capacity(constraints.len()), Vec::new(), FxHashSet::default());
+    for &constraint in constraints {
+        open.push(constraint);
+        while let Some(term) = open.pop() {
+            if !is_conjunction(&term) {
+                parts.push(term);
+            } else if seen.insert(term) {
+                open.extend(terms.arguments(term).iter().rev());
+            }
+        }
+    }
+    parts
 }
 
 fn role(helper: bool) -> Role {
@@ -193,6 +220,7 @@ impl<'m> Lowering<'m> {
             tables,
             is_all_boolean: false,
             counts: counting::Counts::default(),
+            distinct_lists: FxHashSet::default(),
             groups: Vec::new(),
             pinned: Vec::new(),
             region_totals: Default::default(),

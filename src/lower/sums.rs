@@ -218,6 +218,19 @@ impl Lowering<'_> {
         unless: &[Lit],
     ) {
         self.tidy(&mut sum);
+        // Bounds alone would creep across the whole range before they saw that no multiple fits.
+        let step = sum
+            .lits
+            .iter()
+            .map(|&(weight, _)| weight)
+            .chain(sum.ints.iter().map(|&(factor, _)| factor))
+            .fold(0, common_divisor);
+        if step > 1
+            && least == most
+            && least.is_some_and(|total| (i128::from(total) - sum.constant) % i128::from(step) != 0)
+        {
+            return self.engine.clause(unless);
+        }
         let unless: Lits =
             if sum.ints.is_empty() { unless.into() } else { smallvec::smallvec![self.any(unless)] };
         if let Some(least) = least {
@@ -256,4 +269,8 @@ impl Lowering<'_> {
 /// Adds to a factor, unless that would overflow.
 fn merge(total: &mut i64, more: i64) -> bool {
     total.checked_add(more).filter(|&sum| sum != i64::MIN).map(|sum| *total = sum).is_some()
+}
+
+fn common_divisor(a: i64, b: i64) -> i64 {
+    if a == 1 || b == 0 { a.abs() } else { common_divisor(b, a % b) }
 }

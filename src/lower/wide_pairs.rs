@@ -22,6 +22,9 @@ pub struct Matrix {
     rows: [Vec<u64>; 2],
 }
 
+/// A constraint's shape, and the bounds of its two variables.
+pub type MatrixKey = (Formula, [(i64, i64); 2]);
+
 pub struct WidePair {
     pub variables: [Term; 2],
     pub matrix: Rc<Matrix>,

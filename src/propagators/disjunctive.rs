@@ -3,7 +3,7 @@
 //! An order that cannot fit is ruled out, and one that holds pushes the later task's start and the
 //! earlier one's end. O(n) for each task whose bounds or orders changed.
 
-use crate::engine::{Int, Lit, Outcome, Past, Propagator, State, Store, Subscriptions};
+use crate::engine::{Difference, Int, Lit, Outcome, Past, Propagator, State, Store, Subscriptions};
 
 // The low bits of a hint say what was inferred about "the first task is before the second".
 const CANNOT: u32 = 0;
@@ -72,6 +72,14 @@ impl Propagator for Disjunctive {
             }
         }
         Ok(())
+    }
+
+    fn differences(&self, store: &Store, differences: &mut Vec<Difference>) {
+        for (pair, &before) in self.before.iter().enumerate().filter(|&(_, &before)| store.holds(before)) {
+            let ((start, length), (next, _)) =
+                (self.tasks[pair / self.tasks.len()], self.tasks[pair % self.tasks.len()]);
+            differences.extend(Difference::between(start, length, next, before));
+        }
     }
 
     fn explain(&self, past: &Past, lit: Lit, hint: u32, facts: &mut Vec<Lit>) {

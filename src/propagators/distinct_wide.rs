@@ -19,10 +19,6 @@ impl Propagator for DistinctWide {
         for (&(variable, _), member) in self.members.iter().zip(0..) {
             (0..variable.word_count() as u32)
                 .for_each(|word| on.fixed(variable.first + word, member << 8 | word));
-            // A constant has no word to report on.
-            if variable.first == 0 {
-                on.event(Lit::TRUE, member << 8);
-            }
         }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! Full domain reasoning where both variables have a bit for each value, and bounds otherwise. O(1).
 
-use crate::engine::{Int, Lit, Outcome, Propagator, State, Store, Subscriptions};
+use crate::engine::{Difference, Int, Lit, Outcome, Propagator, State, Store, Subscriptions};
 
 pub struct Equal {
     pub a: Int,
@@ -57,6 +57,11 @@ impl Propagator for Equal {
         on.int(self.b);
         on.truth(self.same);
         on.truth(self.different);
+    }
+
+    fn differences(&self, store: &Store, differences: &mut Vec<Difference>) {
+        let both_ways = [(self.a, self.b), (self.b, self.a)].into_iter().filter(|_| store.holds(self.same));
+        differences.extend(both_ways.filter_map(|(a, b)| Difference::between(a, 0, b, self.same)));
     }
 
     fn propagate(&mut self, store: &mut Store, _: &[u32]) -> Outcome {

@@ -1,6 +1,6 @@
 //! `result == max(items)`, or `min`, on bounds. O(n).
 
-use crate::engine::{Int, Lit, Outcome, Propagator, State, Store, Subscriptions};
+use crate::engine::{Difference, Int, Lit, Outcome, Propagator, State, Store, Subscriptions};
 
 pub struct Extreme {
     pub items: Vec<Int>,
@@ -28,6 +28,14 @@ impl Propagator for Extreme {
     fn subscribe(&self, on: &mut Subscriptions) {
         on.int(self.result);
         self.items.iter().for_each(|&item| on.int(item));
+    }
+
+    fn differences(&self, _: &Store, differences: &mut Vec<Difference>) {
+        let ordered = self
+            .items
+            .iter()
+            .map(|&item| if self.is_max { (item, self.result) } else { (self.result, item) });
+        differences.extend(ordered.filter_map(|(a, b)| Difference::between(a, 0, b, Lit::TRUE)));
     }
 
     fn propagate(&mut self, store: &mut Store, _: &[u32]) -> Outcome {

@@ -3,7 +3,9 @@
 //! The engine adds up the true literals as it reads the trail, and wakes this only when one of the
 //! others might no longer fit. A run is O(1) for the literals and O(n) for the integers.
 
-use crate::engine::{Builder, Cell, Int, Lit, Outcome, Past, Propagator, State, Store, Subscriptions, bits};
+use crate::engine::{
+    Builder, Cell, Difference, Int, Lit, Outcome, Past, Propagator, State, Store, Subscriptions, bits,
+};
 
 const NO_TARGET: u32 = u32::MAX;
 
@@ -111,6 +113,38 @@ impl Propagator for Linear {
             }
         }
         Ok(())
+    }
+
+    /// Between its two widest variables, with all else at its cheapest.
+    fn differences(&self, store: &Store, differences: &mut Vec<Difference>) {
+        let mut ints = self.ints.clone();
+        ints.sort_by_key(|&(_, int)| std::cmp::Reverse(store.high(int).abs_diff(store.low(int))));
+        let [first, second, rest @ ..] = &ints[..] else { return };
+        let [smaller, negated] =
+            [first, second].map(|&(factor, int)| if factor > 0 { int.at_most(0) } else { int.at_least(0) });
+        if !store.holds(self.condition)
+            || first.0.abs() != second.0.abs()
+            || !smaller.is_bound()
+            || !negated.is_bound()
+        {
+            return;
+        }
+        let (mut room, mut facts) = (self.bound, vec![self.condition]);
+        for &(weight, lit) in self.lits.iter().filter(|&&(_, lit)| store.holds(lit)) {
+            room -= i128::from(weight);
+            facts.push(lit);
+        }
+        for &(factor, int) in rest {
+            let value = cheapest(store, factor, int);
+            room -= product(factor, value);
+            facts.push(if factor > 0 { int.at_least(value) } else { int.at_most(value) });
+        }
+        differences.push(Difference {
+            smaller,
+            larger: !negated,
+            offset: room.div_euclid(first.0.abs().into()),
+            facts,
+        });
     }
 
     fn explain(&self, past: &Past, lit: Lit, hint: u32, facts: &mut Vec<Lit>) {

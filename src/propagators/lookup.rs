@@ -135,7 +135,7 @@ impl Propagator for Lookup {
         let word = hint as usize / 2;
         let removed = past.root().mask(view.variable, word) & lit.as_mask().map_or(0, |(_, kept)| !kept);
         let values = bits(removed).map(|bit| view.at(63 * word + bit));
-        facts.extend(if hint % 2 == 0 {
+        facts.extend(if hint.is_multiple_of(2) {
             values.max().map(|value| !result.at_most(value))
         } else {
             values.min().map(|value| !result.at_least(value))

@@ -1,6 +1,6 @@
 //! The pruning levels do different work.
 
-use btsolve::{Options, Order, Program, Prune, Task};
+use btsolve::{Options, Order, Program, Prune, Status, Task};
 
 use crate::common::{at_level, solve};
 
@@ -38,4 +38,49 @@ fn learning_does_not_fail_twice_for_one_reason() {
         require all(v != 3 for v in ring) and last(ring) != first(ring)";
     let [propagate, learn] = nodes(model, 0, [Prune::Propagate, Prune::Learn]);
     assert!(learn < propagate, "{learn} {propagate}");
+}
+
+/// The status and the objective at each level that propagates.
+fn outcomes(model: &str) -> Vec<(Status, Option<i64>)> {
+    let program = Program::parse("levels.bt", model).unwrap();
+    let outcome = |level| {
+        let summary = &solve(&program, None, at_level(level), Task::First(1)).unwrap()[0].summary;
+        (summary.status, summary.objective)
+    };
+    [Prune::Propagate, Prune::Probe, Prune::Learn, Prune::Auto].map(outcome).into()
+}
+
+#[test]
+fn bounds_do_not_creep_across_huge_ranges() {
+    let wide = "var x[1..3] in 0..1000000000000  var p[1..2] in bool";
+    for impossible in
+        ["x[1] < x[2] and x[2] < x[1]", "2 * x[1] - 2 * x[2] == 1", "max(x[1], x[2]) < x[3] and x[3] == x[1]"]
+    {
+        assert_eq!(
+            outcomes(&format!("{wide} require {impossible}")),
+            [(Status::Unsolvable, None); 4],
+            "{impossible}"
+        );
+    }
+    let either = "require p[1] implies x[1] < x[2]  require p[2] implies x[2] + 2 <= x[1]  maximize count(p)";
+    assert_eq!(outcomes(&format!("{wide} {either}")), [(Status::Optimal, Some(1)); 4]);
+}
+
+#[test]
+fn a_permutation_and_its_inverse_prune_each_other() {
+    let model = "
+        var place[1..6] in 1..6
+        var number[1..6] in 1..6
+        require distinct(place) and distinct(number)
+        for n in 1..6 { require number[place[n]] == n }
+        require all(number[p] != p for p in 1..6) and number[1] == 2";
+    // The derangements of six that start with 2: 265 / 5. A tree with no dead end has at most 2 * 52 nodes.
+    let [nodes] = nodes(model, 53, [Prune::Propagate]);
+    assert!(nodes <= 104, "{nodes}");
+}
+
+#[test]
+fn helpers_in_a_choice_do_not_multiply_a_count() {
+    let model = "var x[1..3] in bool  helper h[1..4] in bool  require count(x ++ h) == 1";
+    nodes(model, 4, [Prune::Propagate, Prune::Learn, Prune::Auto]);
 }
