@@ -260,10 +260,11 @@ impl Builder {
         let slots = Slots::new(&widths, &initial);
         let (clauses, units) = Clauses::new(clauses, slots, &mut store);
         let mut peers = Table::new(initial.len(), peers.iter().map(|&(word, peer)| (word as usize, peer)));
-        peers.sort_rows_by_key(|peer| peer.word);
-        peers.merge_neighbors(|kept, next| {
-            (kept.word == next.word).then_some(Peer { pattern: kept.pattern | next.pattern, ..kept })
-        });
+        peers.merge_by_key(
+            initial.len(),
+            |peer| peer.word as usize,
+            |kept, next| Peer { pattern: kept.pattern | next.pattern, ..kept },
+        );
         let (network, started) = Network::new(clauses, peers, propagators, &mut store, (&initial, &widths));
         Engine::new(store, network, variables, phases, settings, !failed && units.is_ok() && started.is_ok())
     }

@@ -69,7 +69,10 @@ impl Subscriptions {
 
     /// Any change to the word of a literal: for a bound, any tightening on that side.
     pub fn change(&mut self, lit: Lit) {
-        self.add(lit.word, Trigger::Change);
+        if !matches!(self.triggers.last(), Some(&(word, by, Trigger::Change)) if (word, by) == (lit.word, self.current))
+        {
+            self.add(lit.word, Trigger::Change);
+        }
     }
 
     pub fn int(&mut self, int: Int) {

@@ -39,22 +39,25 @@ impl<T: Copy + Default> Table<T> {
         }
     }
 
-    /// Within each row, joins each item to the one before it wherever `merge` allows.
-    pub fn merge_neighbors(&mut self, merge: impl Fn(T, T) -> Option<T>) {
+    /// Within each row, merges the items that have one key into the first. The keys are below `keys`.
+    pub fn merge_by_key(&mut self, keys: usize, key: impl Fn(&T) -> usize, merge: impl Fn(T, T) -> T) {
         let (mut write, mut read) = (0, 0);
+        // By key: one past where it was last written.
+        let mut written = vec![0u32; if self.items.is_empty() { 0 } else { keys }];
         for row in 0..self.rows() {
             let start = write;
             for at in read..self.starts[row + 1] as usize {
-                match if write > start { merge(self.items[write - 1], self.items[at]) } else { None } {
-                    Some(merged) => self.items[write - 1] = merged,
-                    None => {
-                        self.items[write] = self.items[at];
-                        write += 1;
-                    }
+                let (item, place) = (self.items[at], &mut written[key(&self.items[at])]);
+                if *place > start {
+                    self.items[*place as usize - 1] = merge(self.items[*place as usize - 1], item);
+                } else {
+                    self.items[write as usize] = item;
+                    write += 1;
+                    *place = write;
                 }
             }
-            read = std::mem::replace(&mut self.starts[row + 1], write as u32) as usize;
+            read = std::mem::replace(&mut self.starts[row + 1], write) as usize;
         }
-        self.items.truncate(write);
+        self.items.truncate(write as usize);
     }
 }

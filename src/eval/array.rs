@@ -117,7 +117,7 @@ impl Frame {
         (!cells.is_empty()).then_some(frame)
     }
 
-    fn area(&self) -> u64 {
+    pub fn area(&self) -> u64 {
         let side = |low: i64, high: i64| high.abs_diff(low).saturating_add(1);
         side(self.top, self.bottom).saturating_mul(side(self.left, self.right))
     }

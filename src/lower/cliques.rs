@@ -76,7 +76,7 @@ impl Lowering<'_> {
         let mut beside =
             Table::new(variables.len(), pairs.iter().flat_map(|&[a, b]| [(a as usize, b), (b as usize, a)]));
         beside.sort_rows_by_key(|&other| other);
-        beside.merge_neighbors(|kept, next| (kept == next).then_some(kept));
+        beside.merge_by_key(variables.len(), |&other| other as usize, |kept, _| kept);
         (pairs.len() >= FEWEST_PAIRS).then(|| Web {
             hits: vec![0; variables.len()],
             variables,

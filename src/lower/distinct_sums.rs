@@ -186,16 +186,18 @@ impl Lowering<'_> {
             .flat_map(|(cage, at)| cage.words.iter().map(move |&word| (word as usize, at)));
         let cages_of: Table<u32> = Table::new(words, caged);
         let (mut leftovers, mut seen) = (Vec::new(), FxHashSet::default());
-        let (mut factors, mut inside) = (vec![0i64; words], vec![0; cages.len()]);
+        let (mut factors, mut last_band, mut inside) =
+            (vec![0i64; words], vec![usize::MAX; words], vec![0; cages.len()]);
         let permutations: Vec<(&Group, u64)> =
             self.groups.iter().filter_map(|group| Some((group, group.permuted?))).collect();
         for first in 0..permutations.len() {
             let (mut touched, mut band, mut total) = (Vec::new(), Vec::new(), 0);
             for &(group, values) in permutations[first..].iter().take(WIDEST_BAND) {
-                if group.words.iter().any(|word| band.contains(word)) {
+                if group.words.iter().any(|&word| last_band[word as usize] == first) {
                     break;
                 }
                 band.extend_from_slice(&group.words);
+                group.words.iter().for_each(|&word| last_band[word as usize] = first);
                 total += bits(values).sum::<usize>() as i64;
                 for &word in &group.words {
                     factors[word as usize] += 1;
@@ -210,12 +212,14 @@ impl Lowering<'_> {
                         }
                     }
                 }
+                // A word whose factor comes back from 0 is listed again then.
+                touched.retain(|&word| factors[word as usize] != 0);
                 touched.sort_unstable();
                 touched.dedup();
-                let left: Vec<(i64, u32)> = touched
+                let left: SmallVec<[(i64, u32); 8]> = touched
                     .iter()
+                    .take(LONGEST_IMPLIED + 2)
                     .map(|&word| (factors[word as usize], word))
-                    .filter(|&(factor, _)| factor != 0)
                     .collect();
                 if left.len() < group.words.len().min(LONGEST_IMPLIED + 2) && seen.insert(left.clone()) {
                     let cage =

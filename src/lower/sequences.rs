@@ -31,7 +31,7 @@ impl Lowering<'_> {
             runs.push(Run { word: start.first, earliest, length });
             earliest += length + 1;
         }
-        self.engine.post(Runs { cells, runs });
+        self.engine.post(Runs::new(cells, runs));
         true
     }
 

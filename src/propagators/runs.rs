@@ -23,8 +23,11 @@ pub struct Run {
 }
 
 pub struct Runs {
-    pub cells: Vec<Lit>,
-    pub runs: Vec<Run>,
+    cells: Vec<Lit>,
+    runs: Vec<Run>,
+    /// The last cells and starts at which nothing more followed. Its own changes wake it to these.
+    settled_cells: (u128, u128),
+    settled_starts: Vec<u64>,
 }
 
 fn places(mut mask: u128) -> impl Iterator<Item = u32> {
@@ -74,6 +77,10 @@ impl Run {
 impl Runs {
     pub const MOST_CELLS: usize = 127;
 
+    pub fn new(cells: Vec<Lit>, runs: Vec<Run>) -> Self {
+        Self { cells, settled_starts: vec![0; runs.len()], runs, settled_cells: (!0, !0) }
+    }
+
     /// The true cells and the false ones.
     #[inline]
     fn known(&self, state: &impl State) -> (u128, u128) {
@@ -95,6 +102,15 @@ impl Propagator for Runs {
 
     fn propagate(&mut self, store: &mut Store, _: &[u32]) -> Outcome {
         let (full, empty) = self.known(store);
+        if (full, empty) == self.settled_cells
+            && self
+                .runs
+                .iter()
+                .zip(&self.settled_starts)
+                .all(|(run, &starts)| store.word(run.word as usize) == starts)
+        {
+            return Ok(());
+        }
         let mut free_from = 0;
         for (&run, at) in self.runs.iter().zip(0..) {
             store.enforce(
@@ -118,7 +134,15 @@ impl Propagator for Runs {
                 store.enforce(self.cells[cell as usize], cell << 10 | at << 3 | SURELY_COVERED)
             })?;
         }
-        for cell in places(!once & !empty & ((1 << self.cells.len()) - 1)) {
+        let uncovered = !once & ((1 << self.cells.len()) - 1);
+        self.settled_starts
+            .iter_mut()
+            .zip(&self.runs)
+            .for_each(|(starts, run)| *starts = store.word(run.word as usize));
+        // A run that must cover a true cell may lose starts, so then there is more to do.
+        self.settled_cells =
+            if full & !twice & !sure == 0 { (full | sure, empty | uncovered) } else { (!0, !0) };
+        for cell in places(uncovered & !empty) {
             store.enforce(!self.cells[cell as usize], cell << 10 | NEVER_COVERED)?;
         }
         for cell in places(full & !twice & !sure) {
@@ -192,7 +216,7 @@ fn agrees_with_its_meaning() {
             Run { word: case.variable(slack as usize + 1).first, earliest: next - length - 1, length }
         };
         let runs: Vec<Run> = lengths.iter().map(&mut run).collect();
-        case.post(Runs { cells: cells.clone(), runs: runs.clone() }, move |at| {
+        case.post(Runs::new(cells.clone(), runs.clone()), move |at| {
             let start = |run: &Run| run.earliest + at.word(run.word as usize).trailing_zeros();
             let is_covered =
                 |cell: u32| runs.iter().any(|run| (start(run)..start(run) + run.length).contains(&cell));

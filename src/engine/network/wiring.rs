@@ -54,9 +54,11 @@ impl Network {
                     .then_some((word, Wake { block: propagator / 64, bits: 1 << (propagator % 64) }))
             }),
         );
-        wakes.merge_neighbors(|kept, next| {
-            (kept.block == next.block).then_some(Wake { bits: kept.bits | next.bits, ..kept })
-        });
+        wakes.merge_by_key(
+            blocks,
+            |wake| wake.block as usize,
+            |kept, next| Wake { bits: kept.bits | next.bits, ..kept },
+        );
         let events = Table::new(
             words,
             triggers().filter_map(|(word, propagator, trigger)| match trigger {

@@ -117,6 +117,20 @@ pub fn width(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
 /// `rows` or `columns`: the values grouped by that half of their keys.
 pub fn lines(this: &mut Evaluator, grid: &Value, half: usize) -> Fallible<Value> {
     let on_pairs = Grid::on_pairs(this, grid)?;
+    if let Some(frame) =
+        on_pairs.cells.frame.filter(|frame| frame.area() == on_pairs.cells.values.len() as u64)
+    {
+        let axes = [frame.top..=frame.bottom, frame.left..=frame.right];
+        let at = |line: i64, along: i64| {
+            if half == 0 { on_pairs.position(line, along) } else { on_pairs.position(along, line) }
+        };
+        let line = |line: i64| {
+            Value::list(
+                axes[1 - half].clone().map(|along| on_pairs.values()[at(line, along).unwrap_or(0)].clone()),
+            )
+        };
+        return Ok(Value::list(axes[half].clone().map(line)));
+    }
     let mut lines = IndexMap::<Value, Values, FxBuildHasher>::default();
     for at in on_pairs.reading_order() {
         this.keep_going()?;
