@@ -129,10 +129,10 @@ impl Lowering<'_> {
     /// The domain of all the variables, if they share one and are only ever compared with each other.
     fn interchangeable_values(&self, rules: &Rules, variables: &[Term]) -> Option<Vec<i64>> {
         let (terms, domain) = (self.terms, self.terms.set(variables[0]));
+        // Constraints that were already dealt with are gone from the list, but have left these marks.
+        let is_untouched = |term: Term| !self.narrowed.contains(term) && !self.lits.contains(term);
         let is_alike = |term: Term| {
-            terms.op(term) == Op::Variable
-                && terms.data(term) == domain.ends()
-                && !self.narrowed.contains(term)
+            terms.op(term) == Op::Variable && terms.data(term) == domain.ends() && is_untouched(term)
         };
         let is_plain = |variable: &crate::model::Variable| matches!(variable.unknown, Unknown::Integer(term) if is_alike(term));
         let (mut open, mut seen) = (rules.constraints.clone(), Memo::new(terms.count()));

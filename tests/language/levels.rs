@@ -84,3 +84,13 @@ fn helpers_in_a_choice_do_not_multiply_a_count() {
     let model = "var x[1..3] in bool  helper h[1..4] in bool  require count(x ++ h) == 1";
     nodes(model, 4, [Prune::Propagate, Prune::Learn, Prune::Auto]);
 }
+
+#[test]
+fn values_that_other_constraints_tell_apart_are_not_interchanged() {
+    let alternating = "var x[1..12] in bool  for (a, b) in steps(x) { require a != b }";
+    for odd in 0..2 {
+        let parity =
+            format!("require count(x[[1, 3, 5]]) % 2 == {odd}  require count(x[[3, 5, 7]]) % 2 == {odd}");
+        assert_eq!(outcomes(&format!("{alternating} {parity}")), [(Status::Solved, None); 4]);
+    }
+}
