@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use btsolve::{Options, Stop, Task};
+use btsolve::{Options, Order, Prune, Stop, Strategy, Task};
 use clap::{Parser, ValueEnum, value_parser};
 
 const EPILOGUE: &str = "\
@@ -73,34 +73,6 @@ pub enum Format {
     Data,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Prune {
-    /// Generate every assignment, then test it
-    None,
-    /// Test a constraint once its variables are set
-    Check,
-    /// Remove the values that conflict with each guess
-    Forward,
-    /// Propagate until nothing changes
-    Propagate,
-    /// Also try values, and drop those that fail at once
-    Probe,
-    /// Propagate, and learn a clause from each dead end
-    Learn,
-    /// Choose by the model and the task
-    Auto,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Order {
-    /// As declared
-    Input,
-    /// The one with the fewest values left
-    Smallest,
-    /// Choose by the model and the task
-    Auto,
-}
-
 impl Arguments {
     pub fn task(&self) -> Task {
         match self {
@@ -112,21 +84,7 @@ impl Arguments {
     }
 
     pub fn options(&self, stop: Stop) -> Options {
-        let prune = match self.prune {
-            Prune::None => btsolve::Prune::None,
-            Prune::Check => btsolve::Prune::Check,
-            Prune::Forward => btsolve::Prune::Forward,
-            Prune::Propagate => btsolve::Prune::Propagate,
-            Prune::Probe => btsolve::Prune::Probe,
-            Prune::Learn => btsolve::Prune::Learn,
-            Prune::Auto => btsolve::Prune::Auto,
-        };
-        let order = match self.order {
-            Order::Input => btsolve::Order::Input,
-            Order::Smallest => btsolve::Order::Smallest,
-            Order::Auto => btsolve::Order::Auto,
-        };
-        Options { prune, order, seed: self.seed, stop }
+        Options { prune: self.prune, order: self.order, seed: self.seed, stop }
     }
 }
 
@@ -154,7 +112,7 @@ pub struct PlayArguments {
 
     /// What makes a guess good
     #[arg(long, default_value = "worst-case")]
-    strategy: Strategy,
+    pub strategy: Strategy,
     /// How to print the game
     #[arg(long, default_value = "text")]
     pub format: PlayFormat,
@@ -172,29 +130,6 @@ pub enum PlayFormat {
     Text,
     /// JSON Lines, for scripts
     Json,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Strategy {
-    /// Its worst reply leaves the fewest secrets
-    WorstCase,
-    /// It has the most different replies
-    MostParts,
-    /// Its reply holds the most information, on average
-    Entropy,
-    /// It is the first that may be the secret
-    First,
-}
-
-impl PlayArguments {
-    pub fn strategy(&self) -> btsolve::Strategy {
-        match self.strategy {
-            Strategy::WorstCase => btsolve::Strategy::WorstCase,
-            Strategy::MostParts => btsolve::Strategy::MostParts,
-            Strategy::Entropy => btsolve::Strategy::Entropy,
-            Strategy::First => btsolve::Strategy::First,
-        }
-    }
 }
 
 fn setting(text: &str) -> Result<(String, String), &'static str> {

@@ -18,7 +18,7 @@ pub fn run(arguments: &PlayArguments, console: &SharedConsole, stop: &Stop) -> E
         let options = Options { seed: arguments.seed.unwrap_or(0), stop: stop.clone(), ..Options::default() };
         Table {
             game: Game::new(&program, &mut data, options)?,
-            strategy: arguments.strategy(),
+            strategy: arguments.strategy,
             is_json: arguments.format == PlayFormat::Json,
             typed: BufReader::new(input::Stream::new(Path::new("-"), console, stop)),
             console,

@@ -5,13 +5,13 @@ use super::store::Reason;
 use super::{Domain, Enum, Lit, Role, State, Store, Variable, bits, is_single};
 
 /// Which variable to branch on next.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Order {
-    /// The first one declared that is not yet set.
+    /// As declared.
     Input,
     /// The one with the fewest values left.
     Smallest,
-    /// The solver's choice, guided by where the search has failed.
+    /// Choose by the model and the task.
     #[default]
     Auto,
 }

@@ -220,7 +220,7 @@ impl Builder {
             || (1..open.len()).any(|at| open[..at].iter().any(|other| other.word == open[at].word))
         {
             open.sort_unstable_by_key(|lit| lit.key());
-            open.dedup_by(|next, kept| kept.or(*next).map(|either| *kept = either).is_some());
+            open.dedup_by(Lit::widen_to_cover);
         }
         match open[..] {
             [] => self.failed = true,

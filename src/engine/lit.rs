@@ -68,6 +68,12 @@ impl Lit {
         (self.word == other.word).then_some(Lit { payload, ..self })
     }
 
+    /// For `dedup_by` on a sorted clause: makes `kept` either literal, if that is one literal.
+    #[inline]
+    pub fn widen_to_cover(next: &mut Lit, kept: &mut Lit) -> bool {
+        kept.or(*next).map(|either| *kept = either).is_some()
+    }
+
     /// Both literals, if that is one literal.
     pub fn and(self, other: Lit) -> Option<Lit> {
         (self.word == other.word).then(|| self.meet(other))

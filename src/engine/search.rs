@@ -276,7 +276,7 @@ impl Engine {
         let mut units = Vec::new();
         for mut clause in clauses {
             clause.sort_unstable_by_key(|lit| lit.key());
-            clause.dedup_by(|next, kept| kept.or(*next).map(|either| *kept = either).is_some());
+            clause.dedup_by(Lit::widen_to_cover);
             clause.retain(|&lit| !self.store.refutes(lit));
             match clause[..] {
                 _ if clause.iter().any(|&lit| self.store.holds(lit)) => {}

@@ -111,9 +111,7 @@ impl Evaluator<'_> {
             [Clause::For(pattern, items), rest @ ..] => {
                 let (defined, collection) = self.collection(items)?;
                 if defined != Term::TRUE {
-                    let absent = self.model.terms.not(present.term);
-                    let allowed = self.model.terms.or(&[absent, defined]);
-                    self.guard(allowed)?;
+                    self.guard_where(present.term, defined)?;
                 }
                 self.for_each(pattern, items, &collection, |this| match rest {
                     [] => rounds.round(this, item, present),

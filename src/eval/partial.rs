@@ -64,6 +64,13 @@ impl Evaluator<'_> {
         Ok(())
     }
 
+    /// Notes a guard that matters only where `present` holds.
+    pub(super) fn guard_where(&mut self, present: Term, defined: Term) -> Fallible<()> {
+        let absent = self.model.terms.not(present);
+        let allowed = self.model.terms.or(&[absent, defined]);
+        self.guard(allowed)
+    }
+
     pub(super) fn guarded(&mut self, defined: Term, value: Value) -> Value {
         let terms = &mut self.model.terms;
         match value {
@@ -221,9 +228,9 @@ impl Evaluator<'_> {
 
     /// A choice among collections of one shape, as one collection of choices.
     pub(super) fn merge(&mut self, position: Term, options: &[Value]) -> Fallible<Option<Value>> {
-        let cell =
-            |option: &Value| if let Value::Pair(row, column) = *option { Some((row, column)) } else { None };
-        if let Some((rows, columns)) = options.iter().map(cell).collect::<Option<(Vec<i64>, Vec<i64>)>>() {
+        if let Some((rows, columns)) =
+            options.iter().map(Value::as_cell).collect::<Option<(Vec<i64>, Vec<i64>)>>()
+        {
             let [row, column] =
                 [rows, columns].map(|half| Value::Number(self.model.terms.lookup(position, &half)));
             return Ok(Some(Value::pair(row, column)));

@@ -95,10 +95,7 @@ impl<'a> Names<'a> {
                 Some((self.integer(row)?, self.integer(column)?))
             }
             ExprKind::Chain(first, rest) => self.cell_chain(first, rest),
-            _ => match self.peek(expression)? {
-                Value::Pair(row, column) => Some((*row, *column)),
-                _ => None,
-            },
+            _ => self.peek(expression)?.as_cell(),
         }
     }
 

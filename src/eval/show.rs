@@ -48,10 +48,7 @@ impl<'t> Evaluator<'t> {
             _ => None,
         });
         let links = keys.filter(|keys| keys.plain == Some(Plain::Link)).flat_map(|keys| &keys.values);
-        let ends = links.filter_map(Value::as_pair).flatten().filter_map(|end| match end {
-            Value::Pair(row, column) => Some((row, column)),
-            _ => None,
-        });
+        let ends = links.filter_map(Value::as_pair).flatten().filter_map(|end| end.as_cell());
         ends.reduce(|(bottom, right), (row, column)| (bottom.max(row), right.max(column)))
     }
 

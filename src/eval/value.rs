@@ -99,6 +99,12 @@ impl Value {
         }
     }
 
+    /// The row and the column of a cell.
+    #[inline]
+    pub fn as_cell(&self) -> Option<(i64, i64)> {
+        if let Self::Pair(row, column) = *self { Some((row, column)) } else { None }
+    }
+
     /// The two cells of a link.
     #[inline]
     pub fn as_link(&self) -> Option<[(i64, i64); 2]> {

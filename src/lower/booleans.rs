@@ -26,7 +26,7 @@ impl Lowering<'_> {
     pub(super) fn any(&mut self, lits: &[Lit]) -> Lit {
         let mut open: Lits = lits.iter().copied().filter(|&lit| !self.engine.refutes(lit)).collect();
         open.sort_unstable_by_key(|lit| lit.key());
-        open.dedup_by(|next, kept| kept.or(*next).map(|either| *kept = either).is_some());
+        open.dedup_by(Lit::widen_to_cover);
         match open[..] {
             _ if open.iter().any(|&lit| self.engine.holds(lit)) => Lit::TRUE,
             [] => Lit::FALSE,

@@ -85,8 +85,7 @@ impl Lowering<'_> {
         })
     }
 
-    /// `any_solution` says that one solution is as good as another, and only one is wanted.
-    pub(super) fn add_cliques(&mut self, rules: &Rules, any_solution: bool) {
+    pub(super) fn add_cliques(&mut self, rules: &Rules) {
         let Some(mut web) = self.web(&rules.constraints) else { return };
         self.settings.doubts_learning = true;
         let budget = EFFORT * rules.constraints.len() + 20_000;
@@ -116,7 +115,9 @@ impl Lowering<'_> {
                 largest = clique;
             }
         }
-        if any_solution && let Some(values) = self.interchangeable_values(rules, &web.variables) {
+        if rules.any_solution
+            && let Some(values) = self.interchangeable_values(rules, &web.variables)
+        {
             let (fixed, order) = (largest.len(), web.order_from(largest, ORDERED_PER_VALUE * values.len()));
             self.order_values(
                 &order.iter().map(|&vertex| web.variables[vertex as usize]).collect::<Vec<_>>(),

@@ -76,7 +76,7 @@ impl<'m> Lowering<'m> {
         if !lits.iter().all(is_one_value) || lits.windows(2).any(|pair| pair[0] == pair[1]) {
             return None;
         }
-        lits.dedup_by(|next, kept| kept.or(*next).map(|either| *kept = either).is_some());
+        lits.dedup_by(Lit::widen_to_cover);
         Some(lits)
     }
 }

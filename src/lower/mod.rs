@@ -42,21 +42,21 @@ pub use problem::Problem;
 pub use tables::Cache;
 
 /// How much the search prunes. Each level gives the same solutions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Prune {
-    /// Generate and test: sets every variable, then checks the constraints.
+    /// Generate every assignment, then test it.
     None,
-    /// Checks a constraint as soon as its variables are set.
+    /// Test a constraint once its variables are set.
     Check,
-    /// Also removes the values that break a constraint whose other variables are set.
+    /// Remove the values that conflict with each guess.
     Forward,
-    /// Runs the propagators to a fixpoint.
+    /// Propagate until nothing changes.
     Propagate,
-    /// Also tries each value, and drops those that fail at once.
+    /// Also try values, and drop those that fail at once.
     Probe,
-    /// Propagates, with clause learning, backjumping and restarts.
+    /// Propagate, and learn a clause from each dead end.
     Learn,
-    /// Picks and switches by the model and the task.
+    /// Choose by the model and the task.
     #[default]
     Auto,
 }
@@ -143,7 +143,7 @@ pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options, cache: &mut
     this.is_all_boolean = rules.integers().count() == rules.variables.len()
         && rules.integers().all(|variable| terms.is_boolean(variable));
     if options.prune != Prune::None {
-        rules.constraints.retain(|&constraint| !this.narrow(constraint, true));
+        rules.constraints.retain(|&constraint| !this.narrow(constraint));
     }
     let mut wide_pairs = Vec::new();
     if !is_plain {
@@ -235,7 +235,7 @@ impl<'m> Lowering<'m> {
 
     /// Posts the constraints, and gives the objective.
     fn propagate_all(&mut self, rules: &mut Rules) -> Option<Int> {
-        self.add_cliques(rules, rules.any_solution);
+        self.add_cliques(rules);
         // `distinct` goes first: it decides how wide variables are kept, and what sums can assume.
         let is_distinct = |&constraint: &Term| self.terms.op(constraint) == Op::Distinct;
         let (distinct, mut others): (Vec<Term>, Vec<Term>) =

@@ -33,8 +33,8 @@ pub fn restrictions(
 
 impl Lowering<'_> {
     /// Returns whether the constraint is now wholly in the domains of variables.
-    pub(super) fn narrow(&mut self, constraint: Term, truth: bool) -> bool {
-        restrictions(self.terms, constraint, truth, &mut |term, set| {
+    pub(super) fn narrow(&mut self, constraint: Term) -> bool {
+        restrictions(self.terms, constraint, true, &mut |term, set| {
             let narrower = self.domain(term).intersection(&set);
             self.narrowed.insert(term, narrower);
             let is_variable = self.terms.op(term) == Op::Variable;

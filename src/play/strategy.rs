@@ -15,7 +15,7 @@ const SMALLEST_HEAT: usize = 32;
 const MOST_TALLIES: i64 = 1 << 20;
 
 /// What makes a question good. Ties go to one that may be the secret, then to the first in order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Strategy {
     /// Its worst reply leaves the fewest secrets.
     #[default]
@@ -24,7 +24,7 @@ pub enum Strategy {
     MostParts,
     /// Its reply holds the most information, on average.
     Entropy,
-    /// It tells any two secrets apart.
+    /// It is the first that may be the secret.
     First,
 }
 

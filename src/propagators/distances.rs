@@ -4,7 +4,8 @@
 //! values of the later ones. The gaps still open need different unused distances, which bounds how
 //! close the variables can be. O(n^2) for a run, with no variable for a distance.
 
-use crate::engine::{Enum, Int, Lit, Outcome, Propagator, State, Store, Subscriptions};
+use super::{Values, View};
+use crate::engine::{Enum, Lit, Outcome, Propagator, State, Store, Subscriptions};
 
 pub struct Distances {
     /// Each with the value of its position 0. No value is negative.
@@ -110,12 +111,8 @@ impl Propagator for Distances {
             let least = low.max(floor).max(self.bounds[previous].0 + self.shortest[at - previous]);
             let most = self.bounds[next].1 - self.shortest[next - at];
             for word in 0..variable.word_count() {
-                let (start, values) = (base + 63 * word as i64, Int::small(0, base + 63 * word as i64));
-                let within = values
-                    .at_least(least)
-                    .and(values.at_most(most))
-                    .and_then(Lit::as_mask)
-                    .map_or(0, |(_, mask)| mask);
+                let start = base + 63 * word as i64;
+                let within = View { variable, values: Values::From(base) }.mask_within(word, least, most);
                 store.enforce(variable.keeps(word, within & !window(&self.forbidden, start)), 0)?;
             }
             floor = least + 1;

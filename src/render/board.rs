@@ -71,13 +71,6 @@ impl Bounds {
     }
 }
 
-pub fn point(value: &Value) -> Option<Point> {
-    match *value {
-        Value::Pair(row, column) => Some((row, column)),
-        _ => None,
-    }
-}
-
 fn as_grid(value: &Value) -> Option<&Array> {
     match value {
         Value::Array(array) if array.keys.as_ref()?.frame.is_some() => Some(array),
@@ -86,7 +79,7 @@ fn as_grid(value: &Value) -> Option<&Array> {
 }
 
 fn cells(grid: &Array) -> impl Iterator<Item = (Point, &Value)> {
-    grid.keys.iter().flat_map(|keys| keys.values.iter().filter_map(point)).zip(&grid.values)
+    grid.keys.iter().flat_map(|keys| keys.values.iter().filter_map(Value::as_cell)).zip(&grid.values)
 }
 
 /// The grids behind a value: one, a tuple of them, or a list of cells that stands for a bare board.

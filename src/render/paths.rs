@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::board::{Board, Bounds, Point, Stroke, StrokeKind, point};
+use super::board::{Board, Bounds, Point, Stroke, StrokeKind};
 use super::label;
 use crate::eval::{Array, Shown, Value};
 
@@ -27,8 +27,8 @@ fn link(value: &Value) -> Option<(Point, Point, i64)> {
         [Value::Tuple(_), lines] => {
             link(&parts.values[0]).zip(lines.as_int()).map(|((a, b, _), n)| (a, b, n))
         }
-        [a, b] => Some((point(a)?, point(b)?, 1)),
-        [a, b, lines] => Some((point(a)?, point(b)?, lines.as_int()?)),
+        [a, b] => Some((a.as_cell()?, b.as_cell()?, 1)),
+        [a, b, lines] => Some((a.as_cell()?, b.as_cell()?, lines.as_int()?)),
         _ => None,
     }
 }
@@ -53,7 +53,7 @@ impl Path {
         let path = match links(array) {
             Some(links) => Self::Links(links),
             None => {
-                let points: Vec<Point> = array.values.iter().map(point).collect::<Option<_>>()?;
+                let points: Vec<Point> = array.values.iter().map(Value::as_cell).collect::<Option<_>>()?;
                 if array.keys.is_some() {
                     let names = array.entries().map(|(key, _)| label(&key));
                     return has_backdrop.then(|| Self::Labels(points.into_iter().zip(names).collect()));

@@ -11,9 +11,7 @@ pub fn distinct(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
         // An item need be defined only where it is present.
         for (item, &present) in items.iter_mut().zip(presence.iter()) {
             let (defined, inner) = this.apart(|this| this.defined(item).cloned())?;
-            let absent = this.model.terms.not(present);
-            let allowed = this.model.terms.or(&[absent, defined]);
-            this.guard(allowed)?;
+            this.guard_where(present, defined)?;
             *item = inner.unwrap_or(Value::Undefined);
         }
         let mut kept = items.iter().map(|item| *item != Value::Undefined);

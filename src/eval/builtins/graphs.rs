@@ -78,8 +78,7 @@ fn undirected(this: &mut Evaluator, on: &Value) -> Fallible<(Rc<Keys>, Vec<i64>)
         return Err(Fault::new(format!("the link {} {problem}", links.values[at]))
             .help("a loop's links have no direction: list each once"));
     }
-    let cell =
-        |vertex: &Value| if let Value::Pair(row, column) = *vertex { Some([row, column]) } else { None };
+    let cell = |vertex: &Value| vertex.as_cell().map(<[i64; 2]>::from);
     let cells = vertices.values.iter().map(cell).collect::<Option<Vec<_>>>().unwrap_or_default();
     let data = Graph::encode(vertices.values.len(), &numbered, cells.as_flattened());
     Ok((vertices, data))

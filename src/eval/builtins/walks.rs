@@ -12,9 +12,7 @@ use crate::model::{Intervals, Term};
 
 impl Network {
     pub fn numbered_moves(&self) -> Vec<[u32; 2]> {
-        let numbered = |step: &Value| {
-            if let Value::Pair(from, to) = *step { Some([from as u32, to as u32]) } else { None }
-        };
+        let numbered = |step: &Value| step.as_cell().map(|(from, to)| [from as u32, to as u32]);
         self.moves.values.iter().filter_map(numbered).collect()
     }
 }
