@@ -1,7 +1,8 @@
 //! Reads the values of a model's `given`s as people write them, led by their declared types.
 //!
-//! Text has a plain reading, which always wins. Only where it fails are titles, frames, separators
-//! and the like looked for, and only where all of those fail does `blame` work out the error.
+//! Text has a plain reading, which wins except over the two spreadsheet forms in `docs/data.md`. Only
+//! where it fails are titles, frames, separators and the like looked for, and only where all of those
+//! fail does `blame` work out the error.
 
 mod blame;
 mod fields;
