@@ -15,6 +15,7 @@ mod pace;
 mod partial;
 mod quick;
 mod recall;
+mod record;
 mod show;
 mod statement;
 mod truth;
@@ -31,6 +32,7 @@ pub use array::{Array, Keys, Values};
 pub use builtins::signatures;
 pub use input::{Inputs, Type, Word};
 use pace::{Pace, within_limit};
+pub use record::{Declared, LoopValues, Names};
 pub use show::Shown;
 pub use value::Value;
 use warnings::Warnings;
@@ -68,6 +70,7 @@ pub struct Evaluator<'t> {
     fresh_terms: usize,
     /// The last result of `cells(height, width)`, which loops ask for again and again.
     last_grid: Option<((i64, i64), Rc<Keys>)>,
+    record: Option<Box<record::Record>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -112,6 +115,7 @@ impl<'t> Evaluator<'t> {
             words: Vec::new(),
             fresh_terms: 0,
             last_grid: None,
+            record: None,
         }
     }
 
@@ -146,7 +150,8 @@ impl<'t> Evaluator<'t> {
 
     fn forget(&mut self) {
         let warnings = std::mem::take(&mut self.warnings);
-        *self = Self { stamp: self.stamp, warnings, ..Self::new(self.tree, self.stop.clone()) };
+        let record = self.record.is_some().then(Box::default);
+        *self = Self { stamp: self.stamp, warnings, record, ..Self::new(self.tree, self.stop.clone()) };
     }
 
     fn changed_since(&self, reads: &[Read], stamp: u64) -> bool {
@@ -169,6 +174,9 @@ impl<'t> Evaluator<'t> {
             self.part.stamp = self.stamp;
             self.part.variables.clear();
             self.part.constraints.clear();
+            if let Some(record) = &mut self.record {
+                record.begin(index);
+            }
             match statement {
                 Statement::Given(given) => self.types[index] = Some(self.type_of(&given.shape)?),
                 _ => self.statement(statement)?,

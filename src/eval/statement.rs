@@ -23,7 +23,11 @@ impl Evaluator<'_> {
             Statement::Given(_) => unreachable!("`given` stands at the top level only"),
             Statement::Let(binding) => self.binding(binding),
             Statement::Var(declaration) => {
-                self.declare(declaration).map_err(|fault| fault.at(declaration.span))
+                self.declare(declaration).map_err(|fault| fault.at(declaration.span))?;
+                if self.record.is_some() {
+                    self.note_variables(declaration);
+                }
+                Ok(())
             }
             Statement::Require(rule) => self.truth(rule).map(|truth| self.require(truth.term, rule.span)),
             Statement::Assert { condition, message } => self.assert(condition, message),
@@ -32,7 +36,12 @@ impl Evaluator<'_> {
                 if defined != Term::TRUE {
                     self.require(defined, items.span);
                 }
-                self.for_each(pattern, items, &collection, |this| this.block(body))
+                let outer = self.record.as_mut().map_or(0, |record| record.enter(pattern));
+                self.for_each(pattern, items, &collection, |this| this.block(body))?;
+                if let Some(record) = &mut self.record {
+                    record.leave(outer);
+                }
+                Ok(())
             }
             Statement::If { branches, otherwise } => self.branch(branches, otherwise),
             Statement::Objective { maximize, value } => {
@@ -58,6 +67,9 @@ impl Evaluator<'_> {
         }
         if term != Term::TRUE {
             self.part.constraints.push(Constraint { term, span });
+            if self.record.is_some() {
+                self.note_constraint();
+            }
         }
     }
 

@@ -67,6 +67,10 @@ impl Model {
         self.parts.iter().flat_map(|part| &part.constraints)
     }
 
+    pub fn variables(&self) -> impl Iterator<Item = &Variable> {
+        self.parts.iter().flat_map(|part| &part.variables)
+    }
+
     pub fn objective(&self) -> Option<Objective> {
         self.parts.iter().find_map(|part| part.objective)
     }
