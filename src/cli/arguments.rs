@@ -3,12 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use btsolve::{Options, Order, Prune, Stop, Strategy, Task};
-use clap::{Parser, ValueEnum, value_parser};
+use btsolve::{Options, Order, Prune, Stop, Task};
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
 const EPILOGUE: &str = "\
-To play a guessing game from its model, see `btsolve play --help`.
-
 Exit codes:
   0  every puzzle was solved
   1  a puzzle has no solution, or several under --unique
@@ -18,6 +16,28 @@ Exit codes:
 /// Solves puzzles from their rules.
 #[derive(Parser)]
 #[command(name = "btsolve", version, arg_required_else_help = true, after_help = EPILOGUE)]
+#[command(
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true,
+    disable_help_subcommand = true
+)]
+pub struct CommandLine {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub solve: Option<Arguments>,
+}
+
+/// Each has its flags and its `run` in a file of its own.
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play the guessing game that a model's `ask` declares
+    ///
+    /// You keep the secret, unless a flag says otherwise.
+    Play(super::play::PlayArguments),
+}
+
+#[derive(Args)]
 pub struct Arguments {
     /// The rules, a .bt file
     pub model: PathBuf,
@@ -88,56 +108,12 @@ impl Arguments {
     }
 }
 
-/// Plays the guessing game that a model's `ask` declares. You keep the secret, unless a flag says otherwise.
-#[derive(Parser)]
-#[command(name = "btsolve play", bin_name = "btsolve play", arg_required_else_help = true)]
-pub struct PlayArguments {
-    /// The rules, a .bt file with an `ask`
-    pub model: PathBuf,
-    /// The position to start from [default: the model's defaults]
-    pub data: Option<PathBuf>,
-    /// Set a `given`
-    #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = setting)]
-    pub settings: Vec<(String, String)>,
-
-    /// Play against this secret, and print the game
-    #[arg(long, group = "keeper", allow_negative_numbers = true)]
-    pub secret: Option<String>,
-    /// Keep a secret, and let you guess
-    #[arg(long, group = "keeper")]
-    pub host: bool,
-    /// Play against each secret, and print how long the games were
-    #[arg(long, group = "keeper")]
-    pub every_secret: bool,
-
-    /// What makes a guess good
-    #[arg(long, default_value = "worst-case")]
-    pub strategy: Strategy,
-    /// How to print the game
-    #[arg(long, default_value = "text")]
-    pub format: PlayFormat,
-    /// Stop the whole run after this long
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    pub time_limit: Option<Duration>,
-    /// The seed of the samples, and of the secret under --host [default: 0, and a new secret each time]
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum PlayFormat {
-    /// For people to read
-    Text,
-    /// JSON Lines, for scripts
-    Json,
-}
-
-fn setting(text: &str) -> Result<(String, String), &'static str> {
+pub fn setting(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE, such as n=8")?;
     Ok((name.trim().into(), value.into()))
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or("expected a number of seconds, such as 10 or 0.5")
 }

@@ -2,15 +2,60 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use btsolve::{Code, Error, Game, Options, Program, Remaining, Stop, Strategy, Verdict};
+use clap::{Args, ValueEnum};
 use indicatif::HumanCount;
 
-use super::arguments::{PlayArguments, PlayFormat};
+use super::arguments::{seconds, setting};
 use super::console::SharedConsole;
 use super::tally::Exit;
 use super::{append, input, report};
+
+#[derive(Args)]
+#[command(arg_required_else_help = true)]
+pub struct PlayArguments {
+    /// The rules, a .bt file with an `ask`
+    pub model: PathBuf,
+    /// The position to start from [default: the model's defaults]
+    pub data: Option<PathBuf>,
+    /// Set a `given`
+    #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = setting)]
+    pub settings: Vec<(String, String)>,
+
+    /// Play against this secret, and print the game
+    #[arg(long, group = "keeper", allow_negative_numbers = true)]
+    pub secret: Option<String>,
+    /// Keep a secret, and let you guess
+    #[arg(long, group = "keeper")]
+    pub host: bool,
+    /// Play against each secret, and print how long the games were
+    #[arg(long, group = "keeper")]
+    pub every_secret: bool,
+
+    /// What makes a guess good
+    #[arg(long, default_value = "worst-case")]
+    pub strategy: Strategy,
+    /// How to print the game
+    #[arg(long, default_value = "text")]
+    pub format: PlayFormat,
+    /// Stop the whole run after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+    /// The seed of the samples, and of the secret under --host [default: 0, and a new secret each time]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum PlayFormat {
+    /// For people to read
+    Text,
+    /// JSON Lines, for scripts
+    Json,
+}
 
 pub fn run(arguments: &PlayArguments, console: &SharedConsole, stop: &Stop) -> Exit {
     let played = Program::load(&arguments.model).and_then(|program| {
