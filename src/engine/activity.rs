@@ -27,7 +27,7 @@ struct Item {
     rank: u8,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Activity {
     /// One for each word, then those for single values.
     items: Vec<Item>,

@@ -11,7 +11,7 @@ pub(super) struct Wake {
     pub bits: u64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Agenda {
     pub dirty: Vec<u64>,
     /// Whether each block is in `cheap`. Costly blocks always claim to be.

@@ -26,7 +26,7 @@ enum Verdict {
     Needed,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Analysis {
     /// The clause learned. The first literal is asserted, and the second was falsified last of the rest.
     pub clause: Vec<Lit>,
@@ -200,7 +200,7 @@ impl Analysis {
 
 /// Splits a fact into what a claim on the same word gives of it, and what must come from elsewhere.
 #[inline]
-fn split(fact: Lit, claim: Lit) -> (Lit, Lit) {
+pub(super) fn split(fact: Lit, claim: Lit) -> (Lit, Lit) {
     match fact.as_mask() {
         Some((word, mask)) => {
             (Lit::among(word, mask | claim.payload), Lit::among(word, mask | !claim.payload))

@@ -37,7 +37,7 @@ pub(super) struct Decision {
 /// How many variables of each group are known to be fixed. Backtracking restores it.
 pub(super) type Settled = [u32; 4];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Branching {
     /// What to branch on: the promoted, those that tell solutions apart, helpers, then the rest.
     groups: [Vec<Variable>; 4],
@@ -148,21 +148,13 @@ impl Branching {
     pub fn blame(&mut self, store: &Store, network: &Network, root: &[u64]) {
         let ((claim, Reason { source, data }), weights) = (store.conflict, &mut self.weights);
         weights.words[claim.index()] += weights.step;
-        match source {
-            Reason::PEER => weights.words[data as usize] += weights.step,
-            Reason::CLAUSE => network
-                .clauses
-                .literals(data)
-                .iter()
-                .for_each(|lit| weights.words[lit.index()] += weights.step),
-            _ if (source == Reason::STORED && (store.running as usize) < network.scopes.rows())
-                || (source as usize) < network.scopes.rows() =>
-            {
-                let scope = network.scopes.row(store.running as usize);
-                scope
-                    .iter()
-                    .filter(|_| scope.len() <= MOST_BLAMED)
-                    .for_each(|&lit| weights.add(lit, root[lit.index()]));
+        match (source, network.culprits(store)) {
+            (Reason::PEER, _) => weights.words[data as usize] += weights.step,
+            (Reason::CLAUSE, clause) => {
+                clause.iter().for_each(|lit| weights.words[lit.index()] += weights.step)
+            }
+            (_, scope) if scope.len() <= MOST_BLAMED => {
+                scope.iter().for_each(|&lit| weights.add(lit, root[lit.index()]))
             }
             _ => {}
         }

@@ -28,7 +28,7 @@ struct Watch {
 /// Where a list starts in the pool, its length and its capacity.
 type List = [u32; 3];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Clauses {
     arena: Vec<Lit>,
     /// Where the clauses added during search begin.

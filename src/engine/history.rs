@@ -14,7 +14,7 @@ pub(super) struct Stamp {
     pub level: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct History {
     /// For a prefix of the trail.
     pub stamps: Vec<Stamp>,

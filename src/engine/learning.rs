@@ -4,6 +4,7 @@ use super::activity::Activity;
 use super::analysis::Analysis;
 use super::branching::Decision;
 use super::store::Reason;
+use super::watch::Move;
 use super::{Engine, Role, Store, Variable};
 
 /// Restarts come after this many conflicts times the next term of Luby's sequence.
@@ -12,6 +13,7 @@ const RESTART_UNIT: u64 = 500;
 const REDUCTION_INTERVAL: u64 = 500;
 const REDUCTION_GROWTH: u64 = 25;
 
+#[derive(Clone)]
 pub(super) struct Learning {
     analysis: Analysis,
     activity: Activity,
@@ -119,6 +121,7 @@ impl Engine {
             1 => Reason::AXIOM,
             _ => Reason { source: Reason::CLAUSE, data: self.network.clauses.add(&clause, Some(glue)) },
         };
+        self.last_move = Some(Move::Learned(clause[0]));
         self.pending = self.store.assign(clause[0], reason);
         if let Some(learning) = &mut self.learning {
             learning.analysis.clause = clause;

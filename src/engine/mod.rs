@@ -3,6 +3,7 @@
 mod activity;
 mod agenda;
 mod analysis;
+mod assumptions;
 mod branching;
 mod builder;
 mod clauses;
@@ -19,6 +20,7 @@ mod slots;
 mod store;
 mod strategy;
 mod table;
+pub mod watch;
 
 pub use branching::Order;
 pub use builder::{Builder, Domain, Role, Variable};

@@ -7,7 +7,8 @@
 use super::history::Past;
 use super::{Cell, Difference, Enum, Int, Lit, Outcome, Store};
 
-pub trait Propagator {
+/// Each thread of a search works on a clone.
+pub trait Propagator: dyn_clone::DynClone + Send {
     fn subscribe(&self, on: &mut Subscriptions);
 
     /// `events` holds the tags of the tagged subscriptions that fired since the last call.
@@ -30,6 +31,8 @@ pub trait Propagator {
         None
     }
 }
+
+dyn_clone::clone_trait_object!(Propagator);
 
 /// The tag of a subscription that only wakes its propagator.
 pub(super) const UNTAGGED: u32 = u32::MAX;

@@ -5,12 +5,14 @@
 //! but never below the floor. Without learning the floor is always the top. With it, each solution
 //! raises the floor, so that solutions are enumerated without clauses to block them.
 
+use super::assumptions::Assumptions;
 use super::branching::{Branching, Decision, Settled};
 use super::history::History;
 use super::learning::Learning;
 use super::network::Network;
 use super::store::{Mark, Reason};
 use super::strategy::Strategy;
+use super::watch::{Log, Move};
 use super::{Domain, Lit, Method, Outcome, Role, Settings, State, Store, Variable};
 
 /// How many nodes and failures pass between two [`Step::Pause`]s.
@@ -36,6 +38,7 @@ pub(super) struct Level {
     left: f64,
 }
 
+#[derive(Clone)]
 pub struct Engine {
     pub(super) store: Store,
     pub(super) network: Network,
@@ -65,6 +68,10 @@ pub struct Engine {
     pub nodes: u64,
     pub failures: u64,
     next_pause: u64,
+    pub(super) assumptions: Assumptions,
+    pub(super) log: Option<Box<Log>>,
+    /// The move that the log has yet to see.
+    pub(super) last_move: Option<Move>,
 }
 
 impl Engine {
@@ -102,6 +109,9 @@ impl Engine {
             nodes: 0,
             failures: 0,
             next_pause: 0,
+            assumptions: Assumptions::default(),
+            log: None,
+            last_move: None,
         }
     }
 
@@ -117,6 +127,7 @@ impl Engine {
         (self.learning, self.store.explaining, self.floor) = (None, false, 0);
         (self.bound, self.wish, self.done, self.left) = (Lit::TRUE, None, 0.0, 1.0);
         (self.nodes, self.failures, self.next_pause) = (0, 0, WORK_BETWEEN_PAUSES);
+        (self.assumptions, self.last_move) = (Assumptions::default(), Some(Move::Start));
         self.exhausted = !self.consistent;
         self.store.words.copy_from_slice(&self.root_words);
         self.store.cells.copy_from_slice(&self.root_cells);
@@ -148,6 +159,9 @@ impl Engine {
             if self.settings.stop.requested() {
                 return Step::Stopped;
             }
+            if self.log.is_some() {
+                self.log_visit(outcome.is_err());
+            }
             if outcome.is_err() {
                 self.failures += 1;
                 self.recover();
@@ -156,10 +170,14 @@ impl Engine {
             } else if self.nodes + self.failures >= self.next_pause {
                 self.next_pause += WORK_BETWEEN_PAUSES;
                 return Step::Pause;
+            } else if let Some(&lit) = self.assumptions.lits.get(self.levels.len()) {
+                self.assume_next(lit);
             } else if let Some(decision) = self.choose() {
                 self.nodes += 1;
+                self.last_move = Some(Move::Guess(decision.lit));
                 self.decide(decision);
             } else {
+                self.log_solution();
                 return Step::Solution;
             }
         }
@@ -168,11 +186,16 @@ impl Engine {
 
     #[inline]
     fn propagate(&mut self) -> Outcome {
+        self.settle()?;
+        if self.settings.method == Method::Probe && self.learning.is_none() { self.probe() } else { Ok(()) }
+    }
+
+    #[inline]
+    pub(super) fn settle(&mut self) -> Outcome {
         let enforced = std::mem::replace(&mut self.pending, Ok(()))
             .and_then(|()| self.store.assign(self.bound, Reason::AXIOM));
         enforced.inspect_err(|_| self.network.discard_work())?;
-        self.network.propagate(&mut self.store, self.levels.is_empty())?;
-        if self.settings.method == Method::Probe { self.probe() } else { Ok(()) }
+        self.network.propagate(&mut self.store, self.levels.is_empty())
     }
 
     #[inline]
@@ -237,6 +260,7 @@ impl Engine {
         let share = self.left / f64::from(ways);
         (self.floor, self.done, self.left) = (below, self.done + share, self.left - share);
         self.nodes += u64::from(ways == 2);
+        self.last_move = Some(Move::Otherwise { lit: !lit, is_last: ways == 2 });
         self.pending = self.store.assign(!lit, Reason::CHOICE);
     }
 
@@ -302,7 +326,7 @@ impl Engine {
     }
 
     /// Tries each value of each open variable, and drops those that fail at once, until none does.
-    fn probe(&mut self) -> Outcome {
+    pub(super) fn probe(&mut self) -> Outcome {
         let (mut at, mut since_change) = (0, 0);
         while since_change < self.variables.len() && !self.settings.stop.requested() {
             let trials: Vec<Lit> = match self.variables[at] {

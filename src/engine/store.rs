@@ -56,6 +56,7 @@ pub(super) struct Mark {
     stored: u32,
 }
 
+#[derive(Clone)]
 pub struct Store {
     pub(super) words: Vec<u64>,
     /// Also the queue of events.

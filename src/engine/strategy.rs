@@ -43,7 +43,7 @@ pub struct Settings {
     pub doubts_learning: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Strategy {
     wanted: u64,
     pub solutions: u64,
@@ -70,6 +70,12 @@ impl Engine {
             Method::Adaptive => self.settings.patience,
         };
         self.strategy = Strategy { wanted, next_review, ..Strategy::default() };
+    }
+
+    /// Turns learning on for good, at the root.
+    pub(super) fn commit_to_learning(&mut self) {
+        self.strategy = Strategy { wanted: 1, ..Strategy::default() };
+        self.start_learning();
     }
 
     /// Called at a fixpoint.

@@ -1,5 +1,6 @@
 //! Many short lists in one allocation.
 
+#[derive(Clone)]
 pub struct Table<T> {
     /// Where each row starts, and last where the items end.
     starts: Vec<u32>,

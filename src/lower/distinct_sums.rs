@@ -3,7 +3,7 @@
 //! Such a sum becomes the sets of values that reach its total. A permutation has a known total as
 //! well, so what the sums inside it leave over is one more sum.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -19,7 +19,7 @@ const LONGEST_IMPLIED: usize = 5;
 /// The most permutations, side by side, whose totals are taken together.
 const WIDEST_BAND: usize = 4;
 
-type Masks = Rc<[u64]>;
+type Masks = Arc<[u64]>;
 type Words = SmallVec<[u32; 8]>;
 
 /// Distinct variables that line up.

@@ -1,6 +1,6 @@
 //! Relations among a few views, worked out value by value, and the propagator that suits each.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Lowering;
 use super::tables::shape;
@@ -14,7 +14,7 @@ pub enum Relation {
     Offsets(Vec<i64>),
     /// The supports of the first's values, then of the second's.
     Pairs([SupportTable; 2]),
-    Rows(Rc<TupleTable>),
+    Rows(Arc<TupleTable>),
 }
 
 /// `allows` has a row for each position of `a`, with an entry for each of `b`.
@@ -123,7 +123,7 @@ impl Lowering<'_> {
         let relation = self
             .tables
             .wide
-            .entry((Rc::as_ptr(matrix), shape(&views)))
+            .entry((Arc::as_ptr(matrix), shape(&views)))
             .or_insert_with(|| Relation::Pairs([0, 1].map(supports)))
             .clone();
         self.post_relation(&views.map(|view| view.variable), relation);

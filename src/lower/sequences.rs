@@ -63,7 +63,7 @@ impl Lowering<'_> {
                         .map(|position| (from as u32, position as u32, next(position))),
                 );
             }
-            let reached: std::rc::Rc<[i64]> =
+            let reached: std::sync::Arc<[i64]> =
                 steps.iter().map(|&(.., next)| next).collect::<Intervals>().values().collect();
             if self.is_over() {
                 return Some(Lit::FALSE);

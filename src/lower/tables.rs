@@ -1,6 +1,6 @@
 //! Small constraints, tried on all their values and posted as tables.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -36,7 +36,7 @@ pub fn shape(views: &[View]) -> Shape {
 pub struct Cache {
     tables: FxHashMap<(Formula, bool, Shape), Relation>,
     pub(super) sums: FxHashMap<(i64, Shape), Relation>,
-    pub(super) matrices: FxHashMap<MatrixKey, Option<Rc<Matrix>>>,
+    pub(super) matrices: FxHashMap<MatrixKey, Option<Arc<Matrix>>>,
     pub(super) wide: FxHashMap<(*const Matrix, Shape), Relation>,
     pub(super) sets: super::distinct_sums::Sets,
     spent: usize,

@@ -1,6 +1,6 @@
 //! Views: a term that is a function of one small variable is a table over that variable's word.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -135,7 +135,7 @@ impl Lowering<'_> {
                 View { variable: self.engine.new_enum((high - low + 1) as usize), values: Values::From(low) }
             }
             None => {
-                let values: Rc<[i64]> = domain.values().collect();
+                let values: Arc<[i64]> = domain.values().collect();
                 View { variable: self.engine.new_enum(values.len()), values: Values::Table(values) }
             }
         };

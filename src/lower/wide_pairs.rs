@@ -4,7 +4,7 @@
 //! are carried along these constraints, which often leaves every domain small enough for one word.
 
 use std::collections::VecDeque;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::plain::variables_under;
 use super::views::MOST_LISTED;
@@ -27,7 +27,7 @@ pub type MatrixKey = (Formula, [(i64, i64); 2]);
 
 pub struct WidePair {
     pub variables: [Term; 2],
-    pub matrix: Rc<Matrix>,
+    pub matrix: Arc<Matrix>,
 }
 
 impl Matrix {
@@ -93,7 +93,7 @@ impl Lowering<'_> {
             let matrix = matrices.entry(key).or_insert_with_key(|(formula, bounds)| {
                 budget =
                     budget.checked_sub(formula.cost() as u64 * size(variables[0]) * size(variables[1]))?;
-                (!self.is_over()).then(|| Rc::new(Matrix::new(formula, *bounds)))
+                (!self.is_over()).then(|| Arc::new(Matrix::new(formula, *bounds)))
             });
             pairs.extend(matrix.clone().map(|matrix| WidePair { variables, matrix }));
             matrix.is_none()

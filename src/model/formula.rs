@@ -19,7 +19,7 @@ pub struct Formula {
 }
 
 /// Working space for [`Formula::value`].
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Registers {
     values: Vec<i64>,
     arguments: Vec<i64>,

@@ -6,6 +6,7 @@
 use crate::engine::{Int, Outcome, Propagator, State, Store, Subscriptions};
 use crate::model::{Op, binary_bounds};
 
+#[derive(Clone)]
 pub struct Arithmetic {
     pub op: Op,
     pub operands: [Int; 2],

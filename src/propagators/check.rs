@@ -37,6 +37,7 @@ impl Input {
     }
 }
 
+#[derive(Clone)]
 pub struct Check {
     formula: Formula,
     inputs: Vec<Input>,

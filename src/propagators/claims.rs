@@ -3,7 +3,7 @@
 //! A value that the rest of the permutation has lost must be in the set. A value that is in the set,
 //! and that its other variables have lost, leaves the rest of the permutation. O(n) for each overlap.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -11,8 +11,9 @@ use crate::engine::{Enum, Lit, Outcome, Past, Propagator, State, Store, Subscrip
 
 type Words = SmallVec<[u32; 8]>;
 
+#[derive(Clone)]
 pub struct Claim {
-    pub sets: Rc<[u64]>,
+    pub sets: Arc<[u64]>,
     pub choice: Enum,
     /// The set's variables that are not in the permutation.
     pub outside: Words,
@@ -22,6 +23,7 @@ pub struct Claim {
     pub values: u64,
 }
 
+#[derive(Clone)]
 pub struct Claims(pub Vec<Claim>);
 
 impl Claim {
@@ -85,7 +87,7 @@ fn agrees_with_its_meaning() {
             (0..group.len())
                 .for_each(|b| (0..b).for_each(|a| case.engine.differ((group[a], 0), (group[b], 0))));
         }
-        let (sets, choice): (Rc<[u64]>, _) = ([0b0111, 0b1011, 0b1110].into(), case.variable(3));
+        let (sets, choice): (Arc<[u64]>, _) = ([0b0111, 0b1011, 0b1110].into(), case.variable(3));
         case.engine.post(super::ValueSets { members: members.clone(), sets: sets.clone(), choice });
         let claim = Claim {
             sets: sets.clone(),

@@ -14,6 +14,7 @@ const VERTEX_TRUE: u32 = 0;
 const VERTEX_FALSE: u32 = 1;
 const LINK_FALSE: u32 = 2;
 
+#[derive(Clone)]
 pub struct Connected {
     vertices: Vec<Lit>,
     links: Vec<(Lit, [u32; 2])>,

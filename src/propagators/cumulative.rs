@@ -28,6 +28,7 @@ impl Known {
     }
 }
 
+#[derive(Clone)]
 pub struct Cumulative {
     tasks: Vec<Task>,
     capacity: Int,

@@ -10,6 +10,7 @@ const CANNOT: u32 = 0;
 const SECOND_STARTS_LATER: u32 = 1;
 const FIRST_STARTS_EARLIER: u32 = 2;
 
+#[derive(Clone)]
 pub struct Disjunctive {
     /// Each start and length.
     tasks: Vec<(Int, i64)>,

@@ -7,6 +7,7 @@
 use super::{Values, View};
 use crate::engine::{Enum, Lit, Outcome, Propagator, State, Store, Subscriptions};
 
+#[derive(Clone)]
 pub struct Distances {
     /// Each with the value of its position 0. No value is negative.
     members: Vec<(Enum, i64)>,

@@ -4,6 +4,7 @@
 
 use crate::engine::{Int, Outcome, Propagator, State, Store, Subscriptions};
 
+#[derive(Clone)]
 pub struct DistinctBounds {
     members: Vec<Int>,
     /// The fixed values in order, each with its member.

@@ -4,6 +4,7 @@
 
 use crate::engine::{Enum, Lit, Outcome, Past, Propagator, State, Store, Subscriptions};
 
+#[derive(Clone)]
 pub struct DistinctWide {
     /// Each with the value of its position 0.
     pub members: Vec<(Enum, i64)>,

@@ -5,6 +5,7 @@
 
 use crate::engine::{Enum, Int, Lit, Outcome, Propagator, State, Store, Subscriptions, bits};
 
+#[derive(Clone)]
 pub struct Element {
     pub index: Enum,
     pub items: Vec<Int>,

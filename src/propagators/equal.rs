@@ -4,6 +4,7 @@
 
 use crate::engine::{Difference, Int, Lit, Outcome, Propagator, State, Store, Subscriptions};
 
+#[derive(Clone)]
 pub struct Equal {
     pub a: Int,
     pub b: Int,

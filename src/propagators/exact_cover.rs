@@ -7,6 +7,7 @@ use crate::engine::{
     Builder, Cell, Lit, Outcome, Past, Propagator, State, Store, Subscriptions, Table, bits,
 };
 
+#[derive(Clone)]
 pub struct ExactCover {
     words: Vec<u32>,
     /// By item: its options, a literal for each word that has any.

@@ -2,6 +2,7 @@
 
 use crate::engine::{Difference, Int, Lit, Outcome, Propagator, State, Store, Subscriptions};
 
+#[derive(Clone)]
 pub struct Extreme {
     pub items: Vec<Int>,
     pub result: Int,

@@ -6,6 +6,7 @@
 
 use crate::engine::{Lit, Outcome, Propagator, State, Store, Subscriptions, bits, is_single};
 
+#[derive(Clone)]
 pub struct HallSets {
     /// Each word, with how far left it shifts to line up with the others.
     members: Vec<(u32, u32)>,

@@ -7,6 +7,7 @@ use crate::engine::{Lit, Outcome, Past, Propagator, State, Store, Subscriptions,
 
 const TOO_FEW: u32 = u32::MAX;
 
+#[derive(Clone)]
 pub struct HiddenSingles {
     /// Each word, with how far left it shifts to line up with the others.
     pub members: Vec<(u32, u32)>,

@@ -9,6 +9,7 @@ use crate::engine::{
 
 const NO_TARGET: u32 = u32::MAX;
 
+#[derive(Clone)]
 pub struct Linear {
     /// Heaviest first.
     lits: Vec<(i64, Lit)>,

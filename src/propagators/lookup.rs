@@ -2,7 +2,7 @@
 //!
 //! O(size of the domain) for a run, or O(words) where the values count up.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::engine::{Enum, Int, Lit, Outcome, Past, Propagator, State, Store, Subscriptions, bits};
 
@@ -11,7 +11,7 @@ use crate::engine::{Enum, Int, Lit, Outcome, Past, Propagator, State, Store, Sub
 pub enum Values {
     /// This, then one more for each position.
     From(i64),
-    Table(Rc<[i64]>),
+    Table(Arc<[i64]>),
 }
 
 /// A function of one variable, which needs no variable or propagator of its own.
@@ -85,6 +85,7 @@ impl View {
     }
 }
 
+#[derive(Clone)]
 pub struct Lookup {
     pub view: View,
     pub result: Int,

@@ -5,6 +5,7 @@
 
 use crate::engine::{Lit, Outcome, Past, Propagator, State, Store, Subscriptions, Table};
 
+#[derive(Clone)]
 pub struct Overlaps {
     /// The words of each part. They all line up.
     parts: Table<u32>,

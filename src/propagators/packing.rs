@@ -6,6 +6,7 @@
 
 use crate::engine::{Lit, Outcome, Past, Propagator, State, Store, Subscriptions, bits};
 
+#[derive(Clone)]
 pub struct Packing {
     /// The counted literals, at most 64, then others. Each has the counted ones that it excludes.
     lits: Vec<(Lit, u64)>,

@@ -16,6 +16,7 @@ struct Row {
     added: u64,
 }
 
+#[derive(Clone)]
 pub struct Parity {
     lits: Vec<Lit>,
     /// The rows after no equation, after one, and so on.

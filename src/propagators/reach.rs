@@ -13,6 +13,7 @@ const FAR: i32 = i32::MAX / 4;
 /// The hint of an inference that involves a member not yet joined. Any other is a candidate too far away.
 const DETACHED: u32 = u32::MAX;
 
+#[derive(Clone)]
 pub struct Reach {
     map: Map,
     /// The candidates, those that may still be members first.
@@ -23,6 +24,7 @@ pub struct Reach {
     from_member: Search,
 }
 
+#[derive(Clone)]
 struct Map {
     /// Whether each candidate is a member, and its positive weight. The anchor comes first.
     members: Vec<(Lit, i32)>,
@@ -32,6 +34,7 @@ struct Map {
 }
 
 /// The cheapest ways to the candidates, each with its own cost.
+#[derive(Clone)]
 struct Search {
     distances: Vec<i32>,
     reached: Vec<u32>,

@@ -9,6 +9,7 @@ use crate::engine::{Conflict, Int, Lit, Outcome, Propagator, State, Store, Subsc
 /// How many vertices beyond a region are searched for its walls.
 const LOOK_AROUND: usize = 12;
 
+#[derive(Clone)]
 pub struct Regions {
     weights: Vec<i64>,
     totals: Vec<Option<Int>>,
@@ -25,7 +26,7 @@ pub struct Regions {
 }
 
 /// Some vertices, and the facts that hold them together or keep them apart from the rest.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Part {
     vertices: Vec<u32>,
     facts: Vec<Lit>,

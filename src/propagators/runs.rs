@@ -22,6 +22,7 @@ pub struct Run {
     pub length: u32,
 }
 
+#[derive(Clone)]
 pub struct Runs {
     cells: Vec<Lit>,
     runs: Vec<Run>,

@@ -5,6 +5,7 @@
 
 use crate::engine::{Builder, Cell, Lit, Outcome, Past, Propagator, State, Store, Subscriptions, Table};
 
+#[derive(Clone)]
 pub struct SingleLoop {
     links: Vec<(Lit, [u32; 2])>,
     /// By vertex: each neighbor, and the link to it.

@@ -2,15 +2,16 @@
 //!
 //! A run ORs together one mask for each value of `from`.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use crate::engine::{Enum, Lit, Outcome, Past, Propagator, State, Store, Subscriptions, bits};
 
 /// For each position of one variable, a mask for each word of the other.
-pub type SupportTable = Rc<[u64]>;
+pub type SupportTable = Arc<[u64]>;
 
+#[derive(Clone)]
 pub struct Supports {
     pub from: Enum,
     pub to: Enum,

@@ -2,11 +2,12 @@
 //!
 //! The rows still possible are a bit set, rebuilt on each run from a set for each value.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::engine::{Enum, Lit, Outcome, Past, Propagator, State, Store, Subscriptions, bits};
 
 /// For each position of each column, the set of rows that have it.
+#[derive(Clone)]
 pub struct TupleTable {
     /// The words in a set.
     stride: usize,
@@ -17,7 +18,7 @@ pub struct TupleTable {
 
 impl TupleTable {
     /// `rows` holds positions, row after row.
-    pub fn new(sizes: &[u32], rows: &[u32]) -> Rc<Self> {
+    pub fn new(sizes: &[u32], rows: &[u32]) -> Arc<Self> {
         let stride = (rows.len() / sizes.len()).div_ceil(64).max(1);
         let mut total = 0;
         let first_set: Vec<usize> = sizes
@@ -33,7 +34,7 @@ impl TupleTable {
                 sets[(first + position as usize) * stride + number / 64] |= 1 << (number % 64);
             }
         }
-        Rc::new(Self { stride, first_set, sets })
+        Arc::new(Self { stride, first_set, sets })
     }
 
     #[inline]
@@ -42,16 +43,17 @@ impl TupleTable {
     }
 }
 
+#[derive(Clone)]
 pub struct Tuples {
     columns: Vec<Enum>,
-    table: Rc<TupleTable>,
+    table: Arc<TupleTable>,
     alive: Vec<u64>,
     allowed: Vec<u64>,
 }
 
 impl Tuples {
     /// No variable may stand in two columns.
-    pub fn new(columns: Vec<Enum>, table: Rc<TupleTable>) -> Self {
+    pub fn new(columns: Vec<Enum>, table: Arc<TupleTable>) -> Self {
         Self { columns, alive: vec![0; table.stride], allowed: vec![0; table.stride], table }
     }
 

@@ -3,7 +3,7 @@
 //! That is a sum over distinct digits, with the sets that reach the total. A variable of its own
 //! says which set it is, so that learning can speak of it. O(variables * sets) for a run.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::engine::{Enum, Lit, Outcome, Past, Propagator, State, Store, Subscriptions, bits, is_single};
 
@@ -13,11 +13,12 @@ const SET_NEEDS_VALUE: u32 = 1;
 const VALUE_IN_NO_SET: u32 = 2;
 const LAST_PLACE: u32 = 3;
 
+#[derive(Clone)]
 pub struct ValueSets {
     /// Words that line up.
     pub members: Vec<u32>,
     /// At most 64, each with as many values as there are members.
-    pub sets: Rc<[u64]>,
+    pub sets: Arc<[u64]>,
     pub choice: Enum,
 }
 
@@ -116,7 +117,7 @@ fn agrees_with_its_meaning() {
             .for_each(|(a, b)| case.engine.differ((members[a], 0), (members[b], 0)));
         let mut sets: Vec<u64> = (0..32u64).filter(|set| set.count_ones() == 3).collect();
         case.random.shuffle(&mut sets);
-        let (sets, choice): (Rc<[u64]>, _) = (sets[..4].into(), case.variable(4));
+        let (sets, choice): (Arc<[u64]>, _) = (sets[..4].into(), case.variable(4));
         case.post(ValueSets { members: members.clone(), sets: sets.clone(), choice }, move |at| {
             members.iter().fold(0, |taken, &word| taken | at.word(word as usize))
                 == sets[at.position(choice).unwrap()]

@@ -61,6 +61,7 @@ struct Hooks {
     has_more: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct Network {
     pub clauses: Clauses,
     /// The cheap ones, then a gap up to a multiple of 64, then the costly ones.
@@ -264,6 +265,21 @@ impl Network {
                     propagator.explain(past, lit, reason.data, facts);
                 }
             }
+        }
+    }
+
+    /// The literals of the clause, or the scope of the propagator, that the store's conflict came from.
+    #[inline]
+    pub fn culprits(&self, store: &Store) -> &[Lit] {
+        let (Reason { source, data }, rows) = (store.conflict.1, self.scopes.rows());
+        match source {
+            Reason::CLAUSE => self.clauses.literals(data),
+            _ if (source == Reason::STORED && (store.running as usize) < rows)
+                || (source as usize) < rows =>
+            {
+                self.scopes.row(store.running as usize)
+            }
+            _ => &[],
         }
     }
 
