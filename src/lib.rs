@@ -36,6 +36,7 @@ pub use limits::Stop;
 pub use lower::{Options, Prune};
 pub use play::{Code, Game, Remaining, Strategy, Verdict};
 pub use program::Program;
+pub use render::svg::{Picture, Sheet};
 pub use search::{Search, Solution};
 pub use solver::Solver;
 pub use task::{Progress, Stats, Status, Summary, Task};

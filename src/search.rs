@@ -39,8 +39,8 @@ enum Stage {
 
 /// The search of one puzzle. It runs only as far as solutions are asked for.
 pub struct Search<'s, 'p> {
-    solver: &'s mut Solver<'p>,
-    task: Task,
+    pub(crate) solver: &'s mut Solver<'p>,
+    pub(crate) task: Task,
     stage: Stage,
     count: u128,
     best: Option<i64>,

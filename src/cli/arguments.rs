@@ -91,6 +91,8 @@ pub enum Format {
     Json,
     /// Each answer in the layout of its input
     Data,
+    /// One picture, to print
+    Svg,
 }
 
 impl Arguments {

@@ -3,6 +3,7 @@
 mod arguments;
 mod console;
 mod input;
+mod pictures;
 mod play;
 mod solve;
 mod tally;
@@ -19,7 +20,7 @@ use btsolve::{Error, Stop};
 use clap::Parser;
 use signal_hook::consts::SIGINT;
 
-use arguments::{Command, CommandLine};
+use arguments::{Command, CommandLine, Format};
 use console::{Console, SharedConsole};
 use tally::Exit;
 
@@ -31,7 +32,10 @@ pub fn main() -> ExitCode {
         }
         None => {
             let arguments = solve.expect("without a subcommand, clap requires the model");
-            under_limit(arguments.time_limit, |console, stop| solve::run(arguments, console, stop))
+            under_limit(arguments.time_limit, |console, stop| match arguments.format {
+                Format::Svg => pictures::run(&arguments, &console, &stop),
+                _ => solve::run(arguments, console, stop),
+            })
         }
     }
 }

@@ -107,7 +107,7 @@ impl Run {
         match self.arguments.format {
             Format::Json => solution.write_json(puzzle, out)?,
             Format::Data => solution.write_data(data, out)?,
-            Format::Text => {
+            Format::Text | Format::Svg => {
                 let gap = if puzzle > 1 || printed > 0 { "\n" } else { "" };
                 append(out, format_args!("{gap}{solution}"));
             }
@@ -136,7 +136,7 @@ impl Run {
                     append(out, format_args!("# {}\n", summary.stats));
                 }
             }
-            Format::Text => {
+            Format::Text | Format::Svg => {
                 if printed > 1 || (printed == 0 && puzzle > 1 && self.arguments.task() != Task::Count) {
                     out.push(b'\n');
                 }

@@ -33,7 +33,7 @@ pub use builtins::signatures;
 pub use input::{Inputs, Type, Word};
 use pace::{Pace, within_limit};
 pub use record::{Declared, LoopValues, Names};
-pub use show::Shown;
+pub use show::{Outline, Partial, Shown};
 pub use value::Value;
 use warnings::Warnings;
 

@@ -1,10 +1,13 @@
 //! `show`: what a solution looks like.
 
+mod sketch;
+
 use super::value::Plain;
-use super::{Evaluator, Phase, Value};
+use super::{Array, Evaluator, Phase, Value};
 use crate::error::{Cause, Fallible};
 use crate::model::{Assignment, Terms};
 use crate::syntax::{Expr, Show};
+pub use sketch::{Outline, Partial};
 
 /// One `show` on one solution. Both values are constants.
 #[derive(Clone, Debug)]
@@ -42,11 +45,16 @@ impl<'t> Evaluator<'t> {
         Ok(())
     }
 
-    fn link_reach(&self, show: &Show) -> Option<(i64, i64)> {
-        let keys = show.reads.iter().filter_map(|read| match &self.stack[read.slot] {
-            Value::Array(array) if !array.constant => array.keys.as_ref(),
+    /// The arrays that a `show` reads, and that depend on variables.
+    fn unknowns_behind(&self, show: &Show) -> impl Iterator<Item = &Array> {
+        show.reads.iter().filter_map(|read| match &self.stack[read.slot] {
+            Value::Array(array) if !array.constant => Some(&**array),
             _ => None,
-        });
+        })
+    }
+
+    fn link_reach(&self, show: &Show) -> Option<(i64, i64)> {
+        let keys = self.unknowns_behind(show).filter_map(|array| array.keys.as_ref());
         let links = keys.filter(|keys| keys.plain == Some(Plain::Link)).flat_map(|keys| &keys.values);
         let ends = links.filter_map(Value::as_pair).flatten().filter_map(|end| end.as_cell());
         ends.reduce(|(bottom, right), (row, column)| (bottom.max(row), right.max(column)))
@@ -86,9 +94,25 @@ impl<'t> Evaluator<'t> {
 
     /// Evaluates with each name that the `show` reads standing for its value in the solution.
     fn show_late(&mut self, show: &Show, expression: &Expr, assignment: &mut Assignment) -> Fallible<Value> {
+        let solved = |value: &Value, terms: &Terms| concrete(value, terms, assignment, &Value::Undefined);
+        match self.eval_with(show, expression, solved) {
+            Err(fault) if matches!(fault.0.cause, Cause::NeverDefined | Cause::NeedsConstant) => {
+                Ok(Value::Blank)
+            }
+            value => Ok(concrete(&value?, &self.model.terms, assignment, &Value::Blank)),
+        }
+    }
+
+    /// Evaluates with a stand-in for each name that the `show` reads.
+    fn eval_with(
+        &mut self,
+        show: &Show,
+        expression: &Expr,
+        mut stand_in: impl FnMut(&Value, &Terms) -> Value,
+    ) -> Fallible<Value> {
         let mut saved = Vec::new();
         for read in &show.reads {
-            let value = concrete(&self.stack[read.slot], &self.model.terms, assignment, &Value::Undefined);
+            let value = stand_in(&self.stack[read.slot], &self.model.terms);
             saved.push(std::mem::replace(&mut self.stack[read.slot], value));
         }
         self.phase = Phase::Showing;
@@ -96,12 +120,7 @@ impl<'t> Evaluator<'t> {
         let value = self.eval(expression);
         self.phase = Phase::Building;
         show.reads.iter().zip(saved).for_each(|(read, value)| self.stack[read.slot] = value);
-        match value {
-            Err(fault) if matches!(fault.0.cause, Cause::NeverDefined | Cause::NeedsConstant) => {
-                Ok(Value::Blank)
-            }
-            value => Ok(concrete(&value?, &self.model.terms, assignment, &Value::Blank)),
-        }
+        value
     }
 }
 

@@ -6,13 +6,15 @@ use crate::eval::{Array, Shown, Value};
 
 /// A row and a column, as the model counts them.
 pub type Point = (i64, i64);
+/// A row and a column of a board, counted from 0.
+pub type Place = (usize, usize);
 
 /// Anything larger is listed, not drawn.
-const MOST_SQUARES: i64 = 4_000_000;
+pub const MOST_SQUARES: i64 = 4_000_000;
 
 pub struct Board {
     /// The point of the top left square.
-    origin: Point,
+    pub origin: Point,
     pub height: usize,
     pub width: usize,
     /// In reading order.
@@ -26,6 +28,8 @@ pub struct Board {
     pub on_corners: bool,
     /// The steps of a walk that visits a square twice, whose order the strokes cannot show.
     pub moves: Vec<Point>,
+    /// The squares of a walk or a tour, in order.
+    pub route: Vec<Point>,
 }
 
 #[derive(Clone, Default)]
@@ -34,12 +38,14 @@ pub struct Square {
     pub exists: bool,
     pub shaded: bool,
     pub label: Option<String>,
+    /// Whether the shown value has set the square, and not only the backdrop.
+    pub is_answer: bool,
 }
 
-/// A straight line along a row or a column, between two places counted from 0.
+/// A straight line along a row or a column, between two places.
 pub struct Stroke {
-    pub from: (usize, usize),
-    pub to: (usize, usize),
+    pub from: Place,
+    pub to: Place,
     pub kind: StrokeKind,
 }
 
@@ -71,19 +77,19 @@ impl Bounds {
     }
 }
 
-fn as_grid(value: &Value) -> Option<&Array> {
+pub fn as_grid(value: &Value) -> Option<&Array> {
     match value {
         Value::Array(array) if array.keys.as_ref()?.frame.is_some() => Some(array),
         _ => None,
     }
 }
 
-fn cells(grid: &Array) -> impl Iterator<Item = (Point, &Value)> {
+pub fn cells(grid: &Array) -> impl Iterator<Item = (Point, &Value)> {
     grid.keys.iter().flat_map(|keys| keys.values.iter().filter_map(Value::as_cell)).zip(&grid.values)
 }
 
 /// The grids behind a value: one, a tuple of them, or a list of cells that stands for a bare board.
-fn layers(backdrop: &Value) -> Vec<Value> {
+pub fn layers(backdrop: &Value) -> Vec<Value> {
     match backdrop {
         _ if as_grid(backdrop).is_some() => vec![backdrop.clone()],
         Value::Tuple(parts) => parts.values.iter().flat_map(layers).collect(),
@@ -139,11 +145,51 @@ impl Board {
             strokes: Vec::new(),
             on_corners: false,
             moves: Vec::new(),
+            route: Vec::new(),
         })
     }
 
-    /// Where a point is, counted from 0.
-    pub fn place(&self, (row, column): Point) -> (usize, usize) {
+    /// A board of the same size with only this backdrop, if all its cells are on this one.
+    pub fn with_only(&self, layer: &Array) -> Option<Self> {
+        let last = (self.origin.0 + self.height as i64 - 1, self.origin.1 + self.width as i64 - 1);
+        let mut board = Self::new(Bounds(self.origin, last))?;
+        cells(layer).all(|(point, _)| self.find(point).is_some()).then(|| {
+            board.set_backdrop(&[layer], !self.on_corners);
+            board
+        })
+    }
+
+    /// The number of the square at a point, unless that is off the board.
+    pub fn find(&self, (row, column): Point) -> Option<usize> {
+        let within = |at: i64, first: i64, length: usize| at >= first && at.abs_diff(first) < length as u64;
+        (within(row, self.origin.0, self.height) && within(column, self.origin.1, self.width))
+            .then(|| self.index((row, column)))
+    }
+
+    /// The number of the square at a place, unless there is a hole or no board.
+    pub fn existing(&self, (row, column): Place) -> Option<usize> {
+        let index = (row < self.height && column < self.width).then(|| row * self.width + column)?;
+        self.squares[index].exists.then_some(index)
+    }
+
+    /// The sides that part squares of different regions or end the board, each as its two corners.
+    pub fn borders(&self, region: impl Fn(usize) -> usize) -> Vec<(Place, Place)> {
+        let region = |row: usize, column: usize| self.existing((row, column)).map(&region);
+        let mut borders = Vec::new();
+        for row in 0..=self.height {
+            for column in 0..=self.width {
+                if region(row, column) != region(row.wrapping_sub(1), column) {
+                    borders.push(((row, column), (row, column + 1)));
+                }
+                if region(row, column) != region(row, column.wrapping_sub(1)) {
+                    borders.push(((row, column), (row + 1, column)));
+                }
+            }
+        }
+        borders
+    }
+
+    pub fn place(&self, (row, column): Point) -> Place {
         ((row - self.origin.0) as usize, (column - self.origin.1) as usize)
     }
 
@@ -156,6 +202,17 @@ impl Board {
         let index = self.index(point);
         self.squares[index].exists = true;
         &mut self.squares[index]
+    }
+
+    /// `moves: →↓↑→`.
+    pub fn moves_in_words(&self) -> String {
+        let arrows = self.moves.iter().map(|step| match step {
+            (-1, _) => '↑',
+            (1, _) => '↓',
+            (_, -1) => '←',
+            _ => '→',
+        });
+        "moves: ".chars().chain(arrows).collect()
     }
 
     /// A grid's value for each square, and `None` at its holes.
@@ -190,11 +247,11 @@ impl Board {
             let is_shading = self.is_shading;
             let square = self.square(point);
             match value {
-                Value::Bool(truth) if is_shading => square.shaded = *truth,
+                Value::Bool(truth) if is_shading => (square.shaded, square.is_answer) = (*truth, true),
                 Value::Blank => {}
                 // Zero is the usual filler for a cell that holds a clue and takes no answer.
                 Value::Int(0) if let Some(clue) = &square.label => square.shaded |= clue != "0",
-                _ => square.label = Some(label(value)),
+                _ => (square.label, square.is_answer) = (Some(label(value)), true),
             }
         }
         if self.regions.is_none() && !self.is_shading {

@@ -60,7 +60,9 @@ impl Lattice {
         let (height, width) = (2 * board.height + 1, 2 * board.width + 1);
         let mut lattice = Self { spots: vec![Spot::default(); height * width], height, width };
         if let Some(regions) = &board.regions {
-            lattice.add_borders(board, regions);
+            for (from, to) in board.borders(|square| regions[square]) {
+                lattice.add((2 * from.0, 2 * from.1), (2 * to.0, 2 * to.1), StrokeKind::Lines(1));
+            }
         }
         let offset = usize::from(!board.on_corners);
         let spot = |(row, column): (usize, usize)| (2 * row + offset, 2 * column + offset);
@@ -85,24 +87,6 @@ impl Lattice {
             for (spot, direction) in [(at, onward), (at + stride, back)] {
                 self.spots[spot].lines |= direction;
                 self.spots[spot].double_lines |= if count > 1 { direction } else { 0 };
-            }
-        }
-    }
-
-    fn add_borders(&mut self, board: &Board, regions: &[usize]) {
-        let region = |row: usize, column: usize| {
-            let index = (row < board.height && column < board.width).then(|| row * board.width + column)?;
-            board.squares[index].exists.then_some(regions[index])
-        };
-        for row in 0..=board.height {
-            for column in 0..=board.width {
-                let corner = (2 * row, 2 * column);
-                if region(row, column) != region(row.wrapping_sub(1), column) {
-                    self.add(corner, (corner.0, corner.1 + 2), StrokeKind::Lines(1));
-                }
-                if region(row, column) != region(row, column.wrapping_sub(1)) {
-                    self.add(corner, (corner.0 + 2, corner.1), StrokeKind::Lines(1));
-                }
             }
         }
     }
@@ -136,13 +120,7 @@ pub fn draw(board: &Board, out: &mut String) {
         draw_squares(board, widest, out);
     }
     if !board.moves.is_empty() {
-        out.push_str("moves: ");
-        out.extend(board.moves.iter().map(|step| match step {
-            (-1, _) => '↑',
-            (1, _) => '↓',
-            (_, -1) => '←',
-            _ => '→',
-        }));
+        out.push_str(&board.moves_in_words());
         out.push('\n');
     }
 }

@@ -1,7 +1,7 @@
-//! Solutions and summaries as text for people, as JSON for scripts, and as data.
+//! Solutions and summaries as text and pictures for people, as JSON for scripts, and as data.
 //!
 //! `board` works out what a value depicts, from its structure alone. `drawing` puts that in
-//! characters, and `text` lays out the values that depict nothing.
+//! characters and `svg` in shapes, and `text` lays out the values that depict nothing.
 
 mod board;
 mod data;
@@ -9,6 +9,7 @@ mod drawing;
 mod json;
 mod paths;
 mod regions;
+pub mod svg;
 mod text;
 mod verdict;
 
@@ -33,7 +34,7 @@ fn too_large(name: &str) -> Error {
 }
 
 /// A whole value on one line, with texts unquoted.
-fn label(value: &Value) -> String {
+pub fn label(value: &Value) -> String {
     let joined = |parts: Vec<String>| parts.join(", ");
     match value {
         Value::Blank => "·".into(),

@@ -11,7 +11,9 @@ pub enum Path {
     Links(Vec<(Point, Point, i64)>),
     /// Each step is to the next square.
     Walk(Vec<Point>),
-    /// Labels to write on squares, such as the order of a tour that leaps.
+    /// Some step leaps.
+    Tour(Vec<Point>),
+    /// Labels to write on squares.
     Labels(Vec<(Point, String)>),
     Set(Vec<Point>),
 }
@@ -82,14 +84,13 @@ impl Path {
         }
         let fills_its_board =
             points.len() > 3 && Bounds::around(points.clone()).area() <= 2 * points.len() as i64;
-        let numbered = || points.iter().zip(1..).map(|(&point, step)| (point, format!("{step}"))).collect();
-        (has_backdrop || (longest <= 3 && fills_its_board)).then(|| Self::Labels(numbered()))
+        (has_backdrop || (longest <= 3 && fills_its_board)).then_some(Self::Tour(points))
     }
 
     pub fn points(&self) -> Box<dyn Iterator<Item = Point> + '_> {
         match self {
             Self::Links(links) => Box::new(links.iter().flat_map(|&(a, b, _)| [a, b])),
-            Self::Walk(points) | Self::Set(points) => Box::new(points.iter().copied()),
+            Self::Walk(points) | Self::Tour(points) | Self::Set(points) => Box::new(points.iter().copied()),
             Self::Labels(labels) => Box::new(labels.iter().map(|&(point, _)| point)),
         }
     }
@@ -117,22 +118,35 @@ impl Path {
                     board.moves = points.windows(2).map(step).collect();
                 }
                 if !has_backdrop {
-                    write_labels(board, points.into_iter().zip((1..).map(|step| format!("{step}"))));
+                    number_squares(board, &points);
                 }
+                board.route = points;
+            }
+            Self::Tour(points) => {
+                number_squares(board, &points);
+                board.route = points;
             }
             Self::Labels(labels) => write_labels(board, labels),
             Self::Set(points) => {
                 board.is_shading = true;
-                points.into_iter().for_each(|point| board.square(point).shaded = true);
+                for point in points {
+                    let square = board.square(point);
+                    (square.shaded, square.is_answer) = (true, true);
+                }
             }
         }
     }
+}
+
+fn number_squares(board: &mut Board, points: &[Point]) {
+    write_labels(board, points.iter().zip(1..).map(|(&point, step)| (point, format!("{step}"))));
 }
 
 /// Labels replace a square's clue, and several on one square are all kept.
 fn write_labels(board: &mut Board, labels: impl IntoIterator<Item = (Point, String)>) {
     let mut written = FxHashSet::default();
     for (point, text) in labels {
+        board.square(point).is_answer = true;
         match (&mut board.square(point).label, written.insert(point)) {
             (Some(earlier), false) => earlier.extend([",", &text]),
             (label, _) => *label = Some(text),

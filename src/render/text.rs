@@ -11,6 +11,8 @@ use super::label;
 use crate::Solution;
 use crate::eval::{Array, Value};
 
+pub const TRUE_MARK: &str = "█";
+
 impl Display for Solution<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mut out = String::new();
@@ -34,7 +36,7 @@ impl Display for Solution<'_> {
     }
 }
 
-fn on_one_line(value: &Value) -> String {
+pub fn on_one_line(value: &Value) -> String {
     let is_word = |value: &Value| !label(value).contains(' ');
     match value {
         Value::Blank => "blank".into(),
@@ -45,12 +47,12 @@ fn on_one_line(value: &Value) -> String {
     }
 }
 
-struct Table(Vec<Vec<Entry>>);
+pub struct Table(pub Vec<Vec<Entry>>);
 
 #[derive(Clone, Default)]
-struct Entry {
-    text: String,
-    is_number: bool,
+pub struct Entry {
+    pub text: String,
+    pub is_number: bool,
 }
 
 impl Entry {
@@ -61,7 +63,9 @@ impl Entry {
     /// Among many of its kind, a Boolean reads best as a mark.
     fn in_row(value: &Value) -> Self {
         match value {
-            Value::Bool(truth) => Self { text: if *truth { "█" } else { "·" }.into(), is_number: false },
+            Value::Bool(truth) => {
+                Self { text: if *truth { TRUE_MARK } else { "·" }.into(), is_number: false }
+            }
             _ => Self::of(value),
         }
     }
@@ -80,7 +84,7 @@ impl Entry {
 
 impl Table {
     /// `None` for a value that reads well on one line.
-    fn of(value: &Value) -> Option<Self> {
+    pub fn of(value: &Value) -> Option<Self> {
         let Value::Array(array) = value else { return None };
         let is_row = |value: &Value| matches!(value, Value::Tuple(_) | Value::Array(_));
         match &array.keys {
@@ -114,12 +118,18 @@ impl Table {
         Some(Self(table))
     }
 
-    fn write(&self, out: &mut String) {
+    /// Of each column, in characters.
+    pub fn widths(&self) -> Vec<usize> {
         let mut widths = Vec::new();
         for row in &self.0 {
             widths.resize(widths.len().max(row.len()), 0);
             widths.iter_mut().zip(row).for_each(|(width, entry)| *width = entry.text.width().max(*width));
         }
+        widths
+    }
+
+    fn write(&self, out: &mut String) {
+        let widths = self.widths();
         for row in &self.0 {
             for (entry, width) in row.iter().zip(&widths) {
                 let room = " ".repeat(width - entry.text.width());

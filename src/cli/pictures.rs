@@ -1,0 +1,107 @@
+//! `--format svg`: every answer of a run, on one sheet.
+
+use btsolve::{Data, Error, Picture, Program, Search, Sheet, Solver, Status, Stop};
+
+use super::arguments::Arguments;
+use super::console::SharedConsole;
+use super::tally::{Exit, Tally};
+use super::{append, input, report};
+
+pub fn run(arguments: &Arguments, console: &SharedConsole, stop: &Stop) -> Exit {
+    let mut run = Run { arguments, console, sheet: Sheet::default(), tally: Tally::default(), held: None };
+    let solved = run.solve_all(stop);
+    let solved = solved.and(run.release(run.tally.puzzles() > 1));
+    let mut console = console.borrow_mut();
+    if !run.sheet.is_empty() || solved.is_ok() {
+        append(&mut console.buffer, format_args!("{}", run.sheet));
+    }
+    if let Some(exit) = console.close() {
+        return exit;
+    }
+    let (message, exit) = match solved {
+        Err(_) if stop.requested() => ("stopped while reading the data".into(), Exit::Stopped),
+        Err(error) => (report(error), Exit::BadInput),
+        Ok(()) if run.tally.puzzles() > 1 => (run.tally.to_string(), run.tally.exit()),
+        Ok(()) => return run.tally.exit(),
+    };
+    console.remark(&message);
+    exit
+}
+
+struct Run<'r> {
+    arguments: &'r Arguments,
+    console: &'r SharedConsole,
+    sheet: Sheet,
+    tally: Tally,
+    /// The last picture. Its caption waits until it is known whether others follow.
+    held: Option<Held>,
+}
+
+struct Held {
+    picture: Picture,
+    puzzle: u64,
+    note: Option<String>,
+}
+
+impl Run<'_> {
+    fn solve_all(&mut self, stop: &Stop) -> Result<(), Error> {
+        let Arguments { model, data: paths, settings, .. } = self.arguments;
+        let program = Program::load(model)?;
+        let mut data = match paths.is_empty() && settings.is_empty() {
+            true => Data::example(&program),
+            false => input::all_data(paths, settings, self.console, stop),
+        };
+        let mut solver = Solver::new(&program, self.arguments.options(stop.clone()));
+        let console = self.console.clone();
+        solver.on_progress(move |progress| console.borrow_mut().searching(progress));
+        let console = self.console.clone();
+        solver.on_warning(move |warning| console.borrow_mut().remark(&report(warning)));
+        while let Some(mut search) = solver.next_puzzle(&mut data, self.arguments.task())? {
+            if self.draw(&mut search)? == Status::Unknown {
+                break;
+            }
+        }
+        // Freeing a large model piece by piece would only delay the end of the process.
+        std::mem::forget(solver);
+        Ok(())
+    }
+
+    fn draw(&mut self, search: &mut Search) -> Result<Status, Error> {
+        let (puzzle, mut drawn) = (self.tally.puzzles() + 1, 0);
+        while let Some(solution) = search.next_solution()? {
+            drawn += 1;
+            let note = Some(format!("solution {drawn}"));
+            self.hold(Held { picture: search.picture(&solution), puzzle, note })?;
+        }
+        let summary = search.summary();
+        if drawn == 0 {
+            self.hold(Held { picture: search.puzzle_picture(), puzzle, note: None })?;
+        }
+        if let Some(held) = self.held.as_mut().filter(|_| drawn <= 1) {
+            held.note = (drawn == 0 || summary.status != Status::Solved).then(|| summary.to_string());
+        }
+        let mut console = self.console.borrow_mut();
+        if drawn > 1 {
+            console.remark(&format!("puzzle {puzzle}: {summary}"));
+        }
+        if self.arguments.stats {
+            console.remark(&summary.stats.to_string());
+        }
+        console.puzzle_done();
+        self.tally.add(summary.status);
+        Ok(summary.status)
+    }
+
+    fn hold(&mut self, next: Held) -> Result<(), Error> {
+        self.release(next.puzzle > 1)?;
+        self.held = Some(next);
+        Ok(())
+    }
+
+    fn release(&mut self, names_puzzle: bool) -> Result<(), Error> {
+        let Some(Held { picture, puzzle, note }) = self.held.take() else { return Ok(()) };
+        let parts: Vec<_> =
+            names_puzzle.then(|| format!("puzzle {puzzle}")).into_iter().chain(note).collect();
+        self.sheet.push(if parts.is_empty() { picture } else { picture.with_caption(&parts.join(": ")) })
+    }
+}

@@ -1,0 +1,294 @@
+//! Draws a board: clues in bold black, and the answer in blue.
+
+use indexmap::IndexSet;
+
+use super::canvas::{Canvas, Layer, Position};
+use super::clues::Clues;
+use super::{Mark, Spot, glyphs};
+use crate::render::board::{Board, Place, Point, Stroke, StrokeKind};
+
+pub const SQUARE: i64 = 40;
+/// Of the clues around a board, away from it.
+const OUTSIDE_PITCH: i64 = 26;
+/// Room for the lines that run along the edge.
+const EDGE: i64 = 3;
+const CAGE_INSET: i64 = 3;
+const TINTS: [&str; 12] = [
+    "#fbd9d3", "#d6e6fa", "#d9efd2", "#fdf0bf", "#e6dcf5", "#fde0c2", "#cfeeec", "#f9d9ea", "#e8eec2",
+    "#dfdcd3", "#c9d0f2", "#c2e4cf",
+];
+
+pub struct Grid<'a> {
+    pub board: &'a Board,
+    pub clues: &'a Clues,
+    /// Whether the clues are islands with bridges between them, and not squares.
+    pub has_islands: bool,
+    pub canvas: &'a mut Canvas,
+}
+
+fn corner((row, column): Place) -> Position {
+    (column as i64 * SQUARE, row as i64 * SQUARE)
+}
+
+fn center(place: Place) -> Position {
+    (corner(place).0 + SQUARE / 2, corner(place).1 + SQUARE / 2)
+}
+
+/// The middle of a row or column, which may lie outside the `length` that the board has.
+fn middle(line: i64, length: usize) -> i64 {
+    let inside = line.clamp(0, length as i64 - 1);
+    inside * SQUARE + SQUARE / 2 + (line - inside) * OUTSIDE_PITCH + (line - inside).signum() * 9
+}
+
+impl Grid<'_> {
+    pub fn draw(mut self, marks: &[(Spot, Mark)]) {
+        self.draw_outside();
+        self.draw_borders();
+        self.draw_squares();
+        self.board.strokes.iter().for_each(|stroke| self.draw_stroke(stroke));
+        if self.board.strokes.is_empty() {
+            let route: Vec<_> =
+                self.board.route.iter().map(|&point| center(self.board.place(point))).collect();
+            self.canvas.lines(Layer::Line, "leap", route.windows(2).map(|step| [step[0], step[1]]));
+        }
+        marks.iter().for_each(|(spot, mark)| _ = self.draw_mark(*spot, mark));
+        if !self.board.moves.is_empty() {
+            self.canvas.line_of_text("answer", 15, &self.board.moves_in_words());
+        }
+    }
+
+    /// Begins the part, whose size these clues decide.
+    fn draw_outside(&mut self) {
+        let (board, outside) = (self.board, &self.clues.outside);
+        let at = |(row, column): Point| (middle(column, board.width), middle(row, board.height));
+        let (mut first, mut last) = ((0, 0), corner((board.height, board.width)));
+        for (x, y) in outside.iter().map(|(point, _)| at(*point)) {
+            let half = OUTSIDE_PITCH / 2;
+            first = (first.0.min(x - half), first.1.min(y - half));
+            last = (last.0.max(x + half), last.1.max(y + half));
+        }
+        let size = (last.0 - first.0 + 2 * EDGE, last.1 - first.1 + 2 * EDGE);
+        self.canvas.begin(size, (EDGE - first.0, EDGE - first.1));
+        for (point, text) in outside {
+            self.canvas.text(
+                "clue",
+                at(*point),
+                super::canvas::size_to_fit(text, 18, OUTSIDE_PITCH - 2),
+                text,
+            );
+        }
+    }
+
+    fn draw_sides(&mut self, layer: Layer, class: &str, region: impl Fn(usize) -> usize) {
+        let mut sides = self.board.borders(region);
+        // In this order, each side goes on from the one before.
+        sides.sort_by_key(
+            |&(from, to)| if from.0 == to.0 { (0, from.0, from.1) } else { (1, from.1, from.0) },
+        );
+        sides.dedup_by(|next, side| {
+            let goes_on = side.1 == next.0 && (side.0.0 == next.1.0 || side.0.1 == next.1.1);
+            goes_on.then(|| side.1 = next.1).is_some()
+        });
+        self.canvas.lines(layer, class, sides.into_iter().map(|(from, to)| [corner(from), corner(to)]));
+    }
+
+    fn draw_borders(&mut self) {
+        let (board, clues) = (self.board, self.clues);
+        if board.on_corners {
+            let posts = board.borders(|square| square).into_iter().flat_map(|(from, to)| [from, to]);
+            for post in posts.collect::<IndexSet<_>>() {
+                self.canvas.disc(Layer::Border, "clue", corner(post), 2);
+            }
+            return;
+        }
+        if self.has_islands {
+            let (bottom, right) = (board.height - 1, board.width - 1);
+            let rows = (0..=bottom).map(|row| [center((row, 0)), center((row, right))]);
+            let columns = (0..=right).map(|column| [center((0, column)), center((bottom, column))]);
+            return self.canvas.lines(Layer::Grid, "lattice", rows.chain(columns));
+        }
+        self.draw_sides(Layer::Grid, "grid", |square| square);
+        let thick = clues.boxes.as_ref().or(clues.regions.as_ref()).or(board.regions.as_ref());
+        self.draw_sides(Layer::Border, "border", |square| thick.map_or(0, |regions| regions[square]));
+        match (&clues.boxes, &clues.regions, &board.regions) {
+            (Some(_), Some(cages), _) => self.draw_cages(cages),
+            (None, None, Some(pieces)) => self.tint(pieces),
+            _ => {}
+        }
+    }
+
+    /// Dashed outlines just inside each region.
+    fn draw_cages(&mut self, cages: &[usize]) {
+        let (board, mut lines) = (self.board, Vec::new());
+        for (at, place) in self.places() {
+            let is_in_cage = |(across, down): Position| {
+                let beside = (
+                    place.0.wrapping_add_signed(down as isize),
+                    place.1.wrapping_add_signed(across as isize),
+                );
+                board.existing(beside).is_some_and(|other| cages[other] == cages[at])
+            };
+            for out in [(0, -1), (0, 1), (-1, 0), (1, 0)].into_iter().filter(|&out| !is_in_cage(out)) {
+                let (x, y) = center(place);
+                lines.push([(out.1, out.0), (-out.1, -out.0)].map(|along: Position| {
+                    let reach = match (is_in_cage(along), is_in_cage((along.0 + out.0, along.1 + out.1))) {
+                        (false, _) => SQUARE / 2 - CAGE_INSET,
+                        (true, false) => SQUARE / 2,
+                        (true, true) => SQUARE / 2 + CAGE_INSET,
+                    };
+                    let side = SQUARE / 2 - CAGE_INSET;
+                    (x + out.0 * side + along.0 * reach, y + out.1 * side + along.1 * reach)
+                }));
+            }
+        }
+        self.canvas.lines(Layer::Border, "cage", lines);
+    }
+
+    /// Gives each label a color, if each region has one label throughout.
+    fn tint(&mut self, pieces: &[usize]) {
+        let squares = || self.places().filter(|&(at, _)| !self.clues.squares[at].is_block);
+        let label = |at: usize| &self.board.squares[at].label;
+        let labels: IndexSet<_> = squares().map(|(at, _)| label(at)).collect();
+        let regions: IndexSet<_> = squares().map(|(at, _)| pieces[at]).collect();
+        let pairs: IndexSet<_> = squares().map(|(at, _)| (pieces[at], label(at))).collect();
+        let tints = squares().filter_map(|(at, place)| Some((place, labels.get_index_of(label(at))?)));
+        for (place, tint) in tints.filter(|_| pairs.len() == regions.len()).collect::<Vec<_>>() {
+            self.fill(Layer::Fill, TINTS[tint % TINTS.len()], place);
+        }
+    }
+
+    /// The number and the place of each square.
+    fn places(&self) -> impl Iterator<Item = (usize, Place)> + use<> {
+        let squares = self.board.squares.iter().enumerate().filter(|(_, square)| square.exists);
+        squares
+            .map(|(at, _)| (at, (at / self.board.width, at % self.board.width)))
+            .collect::<Vec<_>>()
+            .into_iter()
+    }
+
+    fn fill(&mut self, layer: Layer, paint: &str, place: Place) {
+        self.canvas.rectangle(layer, paint, corner(place), (SQUARE, SQUARE));
+    }
+
+    fn draw_squares(&mut self) {
+        let (board, clues) = (self.board, &self.clues.squares);
+        let are_stones = clues.iter().filter_map(|clue| clue.label.as_deref()).all(glyphs::is_stone);
+        let has_blocks = clues.iter().any(|clue| clue.is_block);
+        let has_corners = clues.iter().any(|clue| clue.corner.is_some());
+        let touched: IndexSet<Place> = board
+            .strokes
+            .iter()
+            .filter(|_| !board.on_corners)
+            .flat_map(|stroke| [stroke.from, stroke.to])
+            .collect();
+        for (at, place) in self.places() {
+            let (square, clue, middle) = (&board.squares[at], &clues[at], center(place));
+            let is_shaded = square.shaded && (square.is_answer || !(clue.is_block || clue.is_given));
+            let is_block = clue.is_block || (square.shaded && !is_shaded);
+            if is_block {
+                self.fill(Layer::Fill, "block", place);
+            }
+            if is_shaded && has_blocks && square.is_answer {
+                self.canvas.disc(Layer::Shade, "shade", middle, glyphs::TOKEN_RADIUS - 2);
+            } else if is_shaded {
+                self.fill(Layer::Shade, "shade", place);
+            }
+
+            let is_answer = (square.is_answer && !board.is_shading) || !clue.is_given;
+            let repeats_clue = |text: &&String| {
+                Some(*text) == clue.label.as_ref() || (is_block && matches!(text.as_str(), "#" | "-"))
+            };
+            let answer = square.label.as_ref().filter(|text| is_answer && !repeats_clue(text));
+            let ink = |class: &str| if is_shaded { format!("{class} light") } else { class.into() };
+            let aside = clue.corner.as_ref().or(clue.label.as_ref().filter(|_| answer.is_some()));
+            aside.into_iter().for_each(|text| glyphs::corner(self.canvas, &ink("clue"), middle, text));
+            let (class, text) = match (answer, &clue.label) {
+                (Some(text), _) => ("answer", text.clone()),
+                (_, Some(text)) if are_stones => {
+                    glyphs::stone(self.canvas, middle, text);
+                    continue;
+                }
+                (_, Some(text)) if is_block && glyphs::split(self.canvas, middle, text).is_some() => continue,
+                (_, Some(text)) => ("clue", glyphs::with_arrow(text)),
+                _ => continue,
+            };
+            if self.has_islands || touched.contains(&place) {
+                glyphs::token(self.canvas, class, middle, &text);
+            } else {
+                // A little lower, where the corners hold clues.
+                let drop = if has_corners { 3 } else { 0 };
+                glyphs::label(self.canvas, &ink(class), (middle.0, middle.1 + drop), &text);
+            }
+        }
+    }
+
+    /// Where lines meet.
+    fn joint(&self, place: Place) -> Position {
+        if self.board.on_corners { corner(place) } else { center(place) }
+    }
+
+    fn draw_stroke(&mut self, &Stroke { from, to, kind }: &Stroke) {
+        let [from, to] = [from, to].map(|place| self.joint(place));
+        let step = ((to.0 - from.0).signum(), (to.1 - from.1).signum());
+        let moved = |(x, y): Position, onward: i64, aside: i64| {
+            (x + step.0 * onward - step.1 * aside, y + step.1 * onward + step.0 * aside)
+        };
+        let shifted = |aside: i64| [moved(from, 0, aside), moved(to, 0, aside)];
+        match kind {
+            StrokeKind::Lines(1) if !self.has_islands => self.canvas.lines(Layer::Line, "line", [shifted(0)]),
+            StrokeKind::Lines(1) => self.canvas.lines(Layer::Line, "thin", [shifted(0)]),
+            StrokeKind::Lines(_) => self.canvas.lines(Layer::Line, "thin", [shifted(-4), shifted(4)]),
+            StrokeKind::Arrow => {
+                // A walk that comes back keeps to the right, so that both ways can be seen.
+                let aside = if self.board.moves.is_empty() { 0 } else { 5 };
+                let ends = [moved(from, aside, aside), moved(to, -aside, aside)];
+                let tip = moved(from, SQUARE / 2 + 3, aside);
+                self.canvas.lines(
+                    Layer::Line,
+                    "thin",
+                    [ends, [moved(tip, -6, -4), tip], [tip, moved(tip, -6, 4)]],
+                );
+            }
+        }
+    }
+
+    /// `None` if the spot is not on this board.
+    fn draw_mark(&mut self, spot: Spot, mark: &Mark) -> Option<()> {
+        let board = self.board;
+        match spot {
+            Spot::Cell(point) => {
+                let place = board.find(point).map(|_| board.place(point))?;
+                let is_shaded = board.squares[board.existing(place)?].shaded;
+                match mark {
+                    Mark::Lit(class) if is_shaded => self.canvas.disc(Layer::Token, class, center(place), 9),
+                    Mark::Lit(class) => self.fill(Layer::Mark, class, place),
+                    Mark::Off if self.clues.squares[board.existing(place)?].label.is_none() => {
+                        self.canvas.disc(Layer::Shade, "quiet", center(place), 2);
+                    }
+                    Mark::Candidates(left) => glyphs::candidates(self.canvas, center(place), left),
+                    Mark::On | Mark::Off => {}
+                }
+            }
+            Spot::Link(from, to) => {
+                let joint = |point: Point| {
+                    let before =
+                        |at: i64, first: i64| if board.on_corners && at > first { at - 1 } else { at };
+                    let square = (before(point.0, board.origin.0), before(point.1, board.origin.1));
+                    board.find(square).map(|_| self.joint(board.place(point)))
+                };
+                let ends = [joint(from)?, joint(to)?];
+                let is_straight = from.0 == to.0 || from.1 == to.1;
+                let (x, y) = (ends[0].0.midpoint(ends[1].0), ends[0].1.midpoint(ends[1].1));
+                match mark {
+                    Mark::Lit(class) => self.canvas.lines(Layer::Mark, class, [ends]),
+                    Mark::On => {
+                        self.canvas.lines(Layer::Line, if is_straight { "line" } else { "thin" }, [ends])
+                    }
+                    Mark::Off if is_straight => self.canvas.cross((x, y), 3),
+                    Mark::Off | Mark::Candidates(_) => {}
+                }
+            }
+        }
+        Some(())
+    }
+}
