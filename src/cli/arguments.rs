@@ -31,6 +31,8 @@ pub struct CommandLine {
 /// Each has its flags and its `run` in a file of its own.
 #[derive(Subcommand)]
 pub enum Command {
+    /// Make new puzzles, each with one solution and no clue to spare
+    Generate(super::generate::GenerateArguments),
     /// Play the guessing game that a model's `ask` declares
     ///
     /// You keep the secret, unless a flag says otherwise.

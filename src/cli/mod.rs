@@ -2,6 +2,7 @@
 
 mod arguments;
 mod console;
+mod generate;
 mod input;
 mod pictures;
 mod play;
@@ -27,6 +28,9 @@ use tally::Exit;
 pub fn main() -> ExitCode {
     let CommandLine { command, solve } = CommandLine::parse();
     match command {
+        Some(Command::Generate(generate)) => {
+            under_limit(generate.time_limit, |console, stop| generate::run(&generate, &console, &stop))
+        }
         Some(Command::Play(play)) => {
             under_limit(play.time_limit, |console, stop| play::run(&play, &console, &stop))
         }

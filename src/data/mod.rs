@@ -132,6 +132,14 @@ impl Data {
         self.stop = stop;
     }
 
+    pub(crate) fn stop(&self) -> Stop {
+        self.stop.clone()
+    }
+
+    pub(crate) fn is_set(&self, name: &str) -> bool {
+        self.settings.iter().any(|setting| setting.name == name)
+    }
+
     fn add_setting(&mut self, setting: Setting) {
         self.settings.retain(|other| other.name != setting.name);
         self.settings.push(setting);

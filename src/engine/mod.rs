@@ -20,6 +20,7 @@ mod slots;
 mod store;
 mod strategy;
 mod table;
+mod trials;
 pub mod watch;
 
 pub use branching::Order;

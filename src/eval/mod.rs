@@ -20,6 +20,7 @@ mod show;
 mod statement;
 mod truth;
 mod value;
+mod variant;
 mod warnings;
 
 use std::rc::Rc;

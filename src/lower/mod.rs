@@ -38,6 +38,7 @@ use crate::limits::Stop;
 use crate::model::{Intervals, Objective, Op, Part, Term, Terms, Unknown, Variable};
 use crate::propagators::{Input, View};
 use memo::Memo;
+pub use plain::variables_under;
 pub use problem::Problem;
 pub use tables::Cache;
 
@@ -174,7 +175,7 @@ pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options, cache: &mut
 }
 
 /// Takes apart each `all(...)` or `a and b` that holds outright, so that the parts can be recognized.
-fn conjuncts(terms: &Terms, constraints: &[Term]) -> Vec<Term> {
+pub fn conjuncts(terms: &Terms, constraints: &[Term]) -> Vec<Term> {
     let is_conjunction = |term: &Term| terms.op(*term) == Op::And;
     let (mut parts, mut open, mut seen) =
         (Vec::with_capacity(constraints.len()), Vec::new(), FxHashSet::default());

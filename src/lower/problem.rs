@@ -14,7 +14,7 @@ const PATIENCE: u64 = 1000;
 pub struct Problem {
     pub engine: Engine,
     pub objective: Option<Int>,
-    variables: Vec<(Term, Input)>,
+    pub variables: Vec<(Term, Input)>,
     routes: Vec<Route>,
     /// By route: where the listing of the current solution's walks has come to.
     trails: Vec<Trails>,

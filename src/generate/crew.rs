@@ -1,0 +1,106 @@
+//! Hands numbered attempts to threads, and gives out the puzzles in the order of their numbers.
+
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::num::NonZero;
+use std::sync::Mutex;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
+
+use rustc_hash::FxHashSet;
+
+use super::givens::Givens;
+use super::workshop::{Attempt, Workshop};
+use super::{Ending, Puzzle, Recipe};
+use crate::{Error, Stop};
+
+/// A run ends after this many repeats, or this many failures, with no new puzzle between them.
+const MOST_REPEATS: u64 = 500;
+const MOST_FAILURES: u64 = 50;
+/// How many attempts each thread may be ahead of the slowest.
+const LEAD: u64 = 64;
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
+
+type Report = (u64, Result<Attempt, Error>);
+
+pub fn run(givens: &Givens, recipe: &Recipe, each: impl FnMut(Puzzle)) -> Result<Ending, Error> {
+    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+    let threads =
+        (if recipe.threads == 0 { cores } else { recipe.threads.min(4 * cores) } as u64).min(recipe.count);
+    let ((numbers, waiting), (reporter, reports)) = (mpsc::channel(), mpsc::channel());
+    // The threads have a switch of their own, which is also thrown when the run ends early.
+    let (waiting, stop) = (Mutex::new(waiting), Stop::default());
+    std::thread::scope(|scope| {
+        for _ in 0..threads {
+            scope.spawn(|| work(givens, recipe, &stop, &waiting, &reporter));
+        }
+        let ending = collect(recipe, threads, numbers, &reports, each);
+        stop.request();
+        ending
+    })
+}
+
+fn work(
+    givens: &Givens,
+    recipe: &Recipe,
+    stop: &Stop,
+    waiting: &Mutex<Receiver<u64>>,
+    reporter: &Sender<Report>,
+) {
+    let mut workshop = None;
+    let next = || waiting.lock().ok()?.recv().ok().filter(|_| !stop.requested());
+    while let Some(number) = next() {
+        let attempt = match &mut workshop {
+            Some(workshop) => Ok(workshop),
+            none => Workshop::new(givens, recipe, stop).map(|workshop| none.insert(workshop)),
+        }
+        .and_then(|workshop: &mut Workshop| workshop.attempt(number));
+        let has_failed = attempt.is_err();
+        let report = (number, attempt.map_err(|fault| fault.report(&givens.program.tree.sources)));
+        if reporter.send(report).is_err() || has_failed {
+            break;
+        }
+    }
+}
+
+fn collect(
+    recipe: &Recipe,
+    threads: u64,
+    numbers: Sender<u64>,
+    reports: &Receiver<Report>,
+    mut each: impl FnMut(Puzzle),
+) -> Result<Ending, Error> {
+    let (mut made, mut early) = (FxHashSet::default(), BTreeMap::new());
+    let (mut sent, mut taken, mut repeats, mut failures) = (0, 0, 0, 0);
+    while (made.len() as u64) < recipe.count {
+        while sent < taken + (recipe.count - made.len() as u64).min(LEAD * threads) {
+            numbers.send(sent).expect("the receiver outlives the run");
+            sent += 1;
+        }
+        if recipe.stop.requested() {
+            return Ok(Ending::Stopped);
+        }
+        let Some(attempt) = early.remove(&taken) else {
+            early.extend(reports.recv_timeout(POLL_INTERVAL));
+            continue;
+        };
+        taken += 1;
+        match attempt? {
+            Attempt::Made(puzzle)
+                if made.insert(BuildHasherDefault::<DefaultHasher>::new().hash_one(&puzzle.text)) =>
+            {
+                (repeats, failures) = (0, 0);
+                each(puzzle);
+            }
+            Attempt::Made(_) => (repeats, failures) = (repeats + 1, 0),
+            Attempt::Failed => failures += 1,
+            Attempt::Unsolvable => return Ok(Ending::Unsolvable),
+        }
+        if repeats == MOST_REPEATS {
+            return Ok(Ending::OnlyRepeats);
+        } else if failures == MOST_FAILURES {
+            return Ok(Ending::TooFewClues);
+        }
+    }
+    Ok(Ending::Done)
+}
