@@ -29,6 +29,7 @@ mod search;
 mod solver;
 mod syntax;
 mod task;
+mod tree;
 
 pub use data::Data;
 pub use engine::Order;
@@ -42,6 +43,7 @@ pub use render::svg::{Picture, Sheet};
 pub use search::{Search, Solution};
 pub use solver::Solver;
 pub use task::{Progress, Stats, Status, Summary, Task};
+pub use tree::{SearchTree, TreeFormat};
 
 /// Text in UTF-8, or in UTF-16 with a byte-order mark, as UTF-8.
 fn decoded(bytes: impl std::io::Read) -> impl std::io::Read {

@@ -40,7 +40,7 @@ enum Stage {
 /// The search of one puzzle. It runs only as far as solutions are asked for.
 pub struct Search<'s, 'p> {
     pub(crate) solver: &'s mut Solver<'p>,
-    pub(crate) task: Task,
+    task: Task,
     stage: Stage,
     count: u128,
     best: Option<i64>,

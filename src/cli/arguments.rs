@@ -37,6 +37,8 @@ pub enum Command {
     ///
     /// You keep the secret, unless a flag says otherwise.
     Play(super::play::PlayArguments),
+    /// Compare the nodes, failures and time of each pruning level
+    Compare(super::compare::CompareArguments),
 }
 
 #[derive(Args)]
@@ -74,6 +76,13 @@ pub struct Arguments {
     /// Report nodes, failures and times for each puzzle
     #[arg(long)]
     pub stats: bool,
+    /// Draw the search tree of the first puzzle, as a page (.html) or for Graphviz (.dot)
+    #[arg(long, value_name = "FILE", value_parser = super::tree::file)]
+    pub tree: Option<(PathBuf, btsolve::TreeFormat)>,
+    /// Cut the tree after this many nodes
+    #[arg(long, value_name = "N", requires = "tree", default_value_t = 2000)]
+    #[arg(value_parser = value_parser!(u32).range(1..=20_000))]
+    pub tree_nodes: u32,
     /// The most threads to use; the search uses one
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     threads: Option<u32>,

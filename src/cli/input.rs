@@ -22,7 +22,11 @@ pub fn all_data(
     console: &SharedConsole,
     stop: &Stop,
 ) -> Data {
-    let mut data = paths.iter().map(|path| data(path, console, stop)).fold(Data::default(), Data::chain);
+    joined(paths.iter().map(|path| data(path, console, stop)), settings, stop)
+}
+
+pub fn joined(parts: impl Iterator<Item = Data>, settings: &[(String, String)], stop: &Stop) -> Data {
+    let mut data = parts.fold(Data::default(), Data::chain);
     settings.iter().for_each(|(name, value)| data.set(name, value));
     data.stop_on(stop.clone());
     data
@@ -30,11 +34,18 @@ pub fn all_data(
 
 /// The puzzles in a file, or on standard input for `-`.
 fn data(path: &Path, console: &SharedConsole, stop: &Stop) -> Data {
-    if !is_stdin(path) && path.metadata().map_or(true, |about| about.is_file()) {
-        return Data::file(path);
+    match stream_name(path) {
+        Some(name) => Data::reader(&name, Stream::new(path, console, stop)),
+        None => Data::file(path),
     }
-    let name = if is_stdin(path) { "stdin".into() } else { path.display().to_string() };
-    Data::reader(&name, Stream::new(path, console, stop))
+}
+
+/// What messages call a pipe or a terminal. `None` for a plain file.
+pub fn stream_name(path: &Path) -> Option<String> {
+    match is_stdin(path) {
+        true => Some("stdin".into()),
+        false => path.metadata().is_ok_and(|about| !about.is_file()).then(|| path.display().to_string()),
+    }
 }
 
 fn is_stdin(path: &Path) -> bool {

@@ -1,13 +1,16 @@
 //! The command line, over the library's public API only.
 
 mod arguments;
+mod compare;
 mod console;
 mod generate;
 mod input;
 mod pictures;
 mod play;
+mod replay;
 mod solve;
 mod tally;
+mod tree;
 
 use std::cell::RefCell;
 use std::io::{self, Write};
@@ -33,6 +36,10 @@ pub fn main() -> ExitCode {
         }
         Some(Command::Play(play)) => {
             under_limit(play.time_limit, |console, stop| play::run(&play, &console, &stop))
+        }
+        // Its time limit is for each level.
+        Some(Command::Compare(compare)) => {
+            under_limit(None, |console, stop| compare::run(&compare, &console, &stop))
         }
         None => {
             let arguments = solve.expect("without a subcommand, clap requires the model");

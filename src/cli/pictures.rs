@@ -1,11 +1,11 @@
 //! `--format svg`: every answer of a run, on one sheet.
 
-use btsolve::{Data, Error, Picture, Program, Search, Sheet, Solver, Status, Stop};
+use btsolve::{Error, Picture, Program, Search, Sheet, Solver, Status, Stop};
 
 use super::arguments::Arguments;
 use super::console::SharedConsole;
 use super::tally::{Exit, Tally};
-use super::{append, input, report};
+use super::{append, report, tree};
 
 pub fn run(arguments: &Arguments, console: &SharedConsole, stop: &Stop) -> Exit {
     let mut run = Run { arguments, console, sheet: Sheet::default(), tally: Tally::default(), held: None };
@@ -45,12 +45,8 @@ struct Held {
 
 impl Run<'_> {
     fn solve_all(&mut self, stop: &Stop) -> Result<(), Error> {
-        let Arguments { model, data: paths, settings, .. } = self.arguments;
-        let program = Program::load(model)?;
-        let mut data = match paths.is_empty() && settings.is_empty() {
-            true => Data::example(&program),
-            false => input::all_data(paths, settings, self.console, stop),
-        };
+        let program = Program::load(&self.arguments.model)?;
+        let mut data = tree::data_after_drawing(&program, self.arguments, self.console, stop)?;
         let mut solver = Solver::new(&program, self.arguments.options(stop.clone()));
         let console = self.console.clone();
         solver.on_progress(move |progress| console.borrow_mut().searching(progress));

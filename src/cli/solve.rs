@@ -5,7 +5,7 @@ use btsolve::{Data, Error, Program, Solution, Solver, Status, Stop, Summary, Tas
 use super::arguments::{Arguments, Format};
 use super::console::SharedConsole;
 use super::tally::{Exit, Tally};
-use super::{append, input, report};
+use super::{append, report};
 
 pub fn run(arguments: Arguments, console: SharedConsole, stop: Stop) -> Exit {
     Run { arguments, stop, console, tally: Tally::default(), cut_short: false }.finish()
@@ -51,17 +51,9 @@ impl Run {
         exit
     }
 
-    fn data(&self, program: &Program) -> Data {
-        let Arguments { data: paths, settings, .. } = &self.arguments;
-        if paths.is_empty() && settings.is_empty() {
-            return Data::example(program);
-        }
-        input::all_data(paths, settings, &self.console, &self.stop)
-    }
-
     fn solve_all(&mut self) -> Result<(), Error> {
         let program = Program::load(&self.arguments.model)?;
-        let mut data = self.data(&program);
+        let mut data = super::tree::data_after_drawing(&program, &self.arguments, &self.console, &self.stop)?;
         let mut solver = Solver::new(&program, self.arguments.options(self.stop.clone()));
         let console = self.console.clone();
         solver.on_progress(move |progress| console.borrow_mut().searching(progress));

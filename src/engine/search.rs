@@ -55,7 +55,7 @@ pub struct Engine {
     /// The state before any search.
     pub(super) root_words: Vec<u64>,
     root_cells: Vec<i64>,
-    consistent: bool,
+    pub(super) consistent: bool,
     /// What every further solution must satisfy.
     bound: Lit,
     /// A decision to take first.
@@ -159,8 +159,8 @@ impl Engine {
             if self.settings.stop.requested() {
                 return Step::Stopped;
             }
-            if self.log.is_some() {
-                self.log_visit(outcome.is_err());
+            if self.log.is_some() && !self.log_visit(outcome.is_err()) {
+                return Step::Stopped;
             }
             if outcome.is_err() {
                 self.failures += 1;

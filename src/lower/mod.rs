@@ -18,6 +18,7 @@ mod narrowing;
 mod parity;
 mod plain;
 mod problem;
+mod reading;
 mod regions;
 mod relations;
 mod rows;
@@ -40,6 +41,7 @@ use crate::propagators::{Input, View};
 use memo::Memo;
 pub use plain::variables_under;
 pub use problem::Problem;
+pub use reading::{Subject, clued_domains};
 pub use tables::Cache;
 
 /// How much the search prunes. Each level gives the same solutions.

@@ -15,11 +15,11 @@ pub struct Problem {
     pub engine: Engine,
     pub objective: Option<Int>,
     pub variables: Vec<(Term, Input)>,
-    routes: Vec<Route>,
+    pub(super) routes: Vec<Route>,
     /// By route: where the listing of the current solution's walks has come to.
     trails: Vec<Trails>,
-    views: Memo<View>,
-    ints: Memo<Int>,
+    pub(super) views: Memo<View>,
+    pub(super) ints: Memo<Int>,
 }
 
 impl Lowering<'_> {

@@ -26,10 +26,10 @@ pub struct Route {
     pub walk: usize,
     /// Whether different walks are different solutions.
     pub primary: bool,
-    encoding: Encoding,
+    pub(super) encoding: Encoding,
 }
 
-enum Encoding {
+pub(super) enum Encoding {
     /// The position after the last vertex stands for "the walk has ended".
     Positions(Vec<Enum>),
     Moves {

@@ -6,7 +6,7 @@ use super::{Plain, Shown, concrete};
 use crate::eval::{Array, Evaluator, Keys, Value, Values};
 use crate::limits::deeper;
 use crate::model::{Assignment, Op, Term, Terms};
-use crate::syntax::{Expr, Show, Statement};
+use crate::syntax::{Expr, Show, Statement, Tree};
 
 /// Values for some of the variables. A walk has the vertices that it is known to start with.
 pub struct Partial {
@@ -71,6 +71,10 @@ impl Partial {
 }
 
 impl<'t> Evaluator<'t> {
+    pub fn tree(&self) -> &'t Tree {
+        self.tree
+    }
+
     /// The data of the current puzzle, by name.
     pub fn givens(&self) -> impl Iterator<Item = (&'t str, &Value)> {
         self.tree.statements.iter().filter_map(|top| match &top.statement {

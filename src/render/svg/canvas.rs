@@ -91,6 +91,15 @@ impl Canvas {
         self.begin((text_width(text, size), size), (0, size / 2));
         self.text(&format!("start {class}"), (0, 0), size, text);
     }
+
+    /// A line of a list, with a color behind it if it has a `light`.
+    pub fn lit_line(&mut self, light: Option<&str>, class: &str, text: &str) {
+        let (size, width) = (15, text_width(text, 15) + 12);
+        self.height = (self.height - GAP).max(0);
+        self.begin((width, 22), (6, 11));
+        light.into_iter().for_each(|light| self.rectangle(Layer::Mark, light, (-6, -11), (width, 22)));
+        self.text(&format!("start {class}"), (0, 0), size, text);
+    }
 }
 
 /// An estimate on the generous side, as the viewer picks the font.

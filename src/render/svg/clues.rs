@@ -1,6 +1,6 @@
 //! Finds what a puzzle gives, as against what its solver fills in, and where on the board it belongs.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::eval::{Array, Evaluator, Outline, Value};
 use crate::model::{Op, Term, Terms};
@@ -23,6 +23,8 @@ pub struct Clue {
     /// Small, since the middle is for the answer.
     pub corner: Option<String>,
     pub is_block: bool,
+    /// Whether it is in a group that must differ, and that nothing else on the board shows.
+    pub is_tinted: bool,
     /// Whether the label that the `on` grid has here is accounted for.
     pub is_given: bool,
 }
@@ -102,7 +104,8 @@ impl Clues {
     pub fn find(board: &Board, backdrop: Option<&Value>, outline: &Outline, facts: &Facts) -> Self {
         let entries = entries(board, outline, facts);
         let squares = vec![Clue::default(); entries.len()];
-        let mut clues = Self { squares, boxes: boxes(board, &entries, facts), ..Self::default() };
+        let groups = groups(&entries, facts);
+        let mut clues = Self { squares, boxes: boxes(board, &groups), ..Self::default() };
         let layers = backdrop.map(layers).unwrap_or_default();
         for layer in layers.iter().filter_map(|layer| board.with_only(as_grid(layer)?)) {
             clues.add_layer(layer, &entries);
@@ -116,6 +119,7 @@ impl Clues {
             };
             clues.placed.extend(is_placed.map(|()| index));
         }
+        clues.tint(board, &groups);
         // Without a grid of clues, they may be written in the rules, or come as a list.
         if clues.squares.iter().all(|clue| !clue.is_given) && clues.outside.is_empty() {
             for (clue, entry) in clues.squares.iter_mut().zip(entries) {
@@ -123,6 +127,22 @@ impl Clues {
             }
         }
         clues
+    }
+
+    /// Tints the groups that are as large as a row, and lie in no row, column, box or region.
+    fn tint(&mut self, board: &Board, groups: &Groups) {
+        let is_shown = |group: &[usize]| {
+            let shares = |part: &dyn Fn(usize) -> usize| group.iter().all(|&at| part(at) == part(group[0]));
+            let mut tilings = self.boxes.iter().chain(&self.regions);
+            shares(&|at| at / board.width)
+                || shares(&|at| at % board.width)
+                || tilings.any(|tiles| shares(&|at| tiles[at]))
+        };
+        let extra = groups.iter().filter(|group| group.len() == board.width && !is_shown(group));
+        let tinted: FxHashSet<usize> = extra.flatten().copied().collect();
+        if tinted.len() < self.squares.len() {
+            tinted.into_iter().for_each(|at| self.squares[at].is_tinted = true);
+        }
     }
 
     /// For a board that is itself data: every label is a clue.
@@ -203,8 +223,10 @@ impl Clues {
     }
 }
 
-/// Read from the rules, so that they are there before the answer is.
-fn boxes(board: &Board, entries: &Entries, facts: &Facts) -> Option<Vec<usize>> {
+/// Sorted lists of squares whose entries must differ.
+type Groups = FxHashSet<Vec<usize>>;
+
+fn groups(entries: &Entries, facts: &Facts) -> Groups {
     let square_of: FxHashMap<Term, usize> =
         entries.iter().enumerate().filter_map(|(at, entry)| Some((entry.as_ref()?.0, at))).collect();
     let groups = facts.distinct.iter().filter_map(|group| {
@@ -213,15 +235,19 @@ fn boxes(board: &Board, entries: &Entries, facts: &Facts) -> Option<Vec<usize>> 
         squares.sort_unstable();
         Some(squares)
     });
-    let groups: rustc_hash::FxHashSet<Vec<usize>> = groups.collect();
+    groups.collect()
+}
+
+/// Read from the rules, so that they are there before the answer is.
+fn boxes(board: &Board, groups: &Groups) -> Option<Vec<usize>> {
     let tiling = |first: &Vec<usize>| {
         let (height, width) = (first.last()? / board.width + 1, first.last()? % board.width + 1);
         let box_of = |at: usize| at / board.width / height * board.width + at % board.width / width;
         let mut boxes = FxHashMap::<usize, Vec<usize>>::default();
-        (0..entries.len()).for_each(|at| boxes.entry(box_of(at)).or_default().push(at));
+        (0..board.squares.len()).for_each(|at| boxes.entry(box_of(at)).or_default().push(at));
         let tiles =
             height > 1 && width > 1 && boxes.len() > 1 && boxes.values().all(|tile| groups.contains(tile));
-        tiles.then(|| (0..entries.len()).map(box_of).collect())
+        tiles.then(|| (0..board.squares.len()).map(box_of).collect())
     };
     groups.iter().filter(|group| group.first() == Some(&0)).filter_map(tiling).min()
 }

@@ -19,16 +19,25 @@ pub fn corner(canvas: &mut Canvas, class: &str, (x, y): Position, text: &str) {
 /// A label in a ring, which lines end at or pass behind.
 pub fn token(canvas: &mut Canvas, class: &str, center: Position, text: &str) {
     canvas.disc(Layer::Token, "token", center, TOKEN_RADIUS);
-    canvas.text(class, center, size_to_fit(text, 18, 2 * TOKEN_RADIUS - 6), text);
+    in_disc(canvas, class, center, text);
+}
+
+pub fn in_disc(canvas: &mut Canvas, class: &str, (x, y): Position, text: &str) {
+    match text {
+        // Fonts set it small and high.
+        "*" => canvas.text(class, (x, y + 5), 30, text),
+        _ => canvas.text(class, (x, y), size_to_fit(text, 18, 2 * TOKEN_RADIUS - 6), text),
+    }
 }
 
 pub fn is_stone(text: &str) -> bool {
     matches!(text, "w" | "b")
 }
 
-/// `w` is a white one, and `b` a black one.
+/// `w` is a white one, which lines show through, and `b` a black one.
 pub fn stone(canvas: &mut Canvas, center: Position, text: &str) {
-    canvas.disc(Layer::Token, if text == "w" { "token" } else { "clue" }, center, TOKEN_RADIUS - 2);
+    let (layer, class) = if text == "w" { (Layer::Border, "token") } else { (Layer::Token, "clue") };
+    canvas.disc(layer, class, center, TOKEN_RADIUS - 2);
 }
 
 /// `17,4` as a square that a diagonal splits. `None` for any other text.

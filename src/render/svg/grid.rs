@@ -45,11 +45,18 @@ impl Grid<'_> {
         self.draw_outside();
         self.draw_borders();
         self.draw_squares();
-        self.board.strokes.iter().for_each(|stroke| self.draw_stroke(stroke));
+        let ways: IndexSet<_> = self.board.strokes.iter().map(|stroke| (stroke.from, stroke.to)).collect();
+        self.board
+            .strokes
+            .iter()
+            .for_each(|stroke| self.draw_stroke(stroke, ways.contains(&(stroke.to, stroke.from))));
         if self.board.strokes.is_empty() {
             let route: Vec<_> =
                 self.board.route.iter().map(|&point| center(self.board.place(point))).collect();
             self.canvas.lines(Layer::Line, "leap", route.windows(2).map(|step| [step[0], step[1]]));
+            route
+                .iter()
+                .for_each(|&stop| self.canvas.disc(Layer::Token, "light", stop, glyphs::TOKEN_RADIUS));
         }
         marks.iter().for_each(|(spot, mark)| _ = self.draw_mark(*spot, mark));
         if !self.board.moves.is_empty() {
@@ -173,7 +180,9 @@ impl Grid<'_> {
     fn draw_squares(&mut self) {
         let (board, clues) = (self.board, &self.clues.squares);
         let are_stones = clues.iter().filter_map(|clue| clue.label.as_deref()).all(glyphs::is_stone);
-        let has_blocks = clues.iter().any(|clue| clue.is_block);
+        // Full shading would hide blocks, or borders that are the only clues.
+        let has_pieces = clues.iter().any(|clue| clue.is_block)
+            || (self.clues.regions.is_some() && clues.iter().all(|clue| clue.label.is_none()));
         let has_corners = clues.iter().any(|clue| clue.corner.is_some());
         let touched: IndexSet<Place> = board
             .strokes
@@ -187,8 +196,10 @@ impl Grid<'_> {
             let is_block = clue.is_block || (square.shaded && !is_shaded);
             if is_block {
                 self.fill(Layer::Fill, "block", place);
+            } else if clue.is_tinted {
+                self.fill(Layer::Fill, "checker", place);
             }
-            if is_shaded && has_blocks && square.is_answer {
+            if is_shaded && has_pieces && square.is_answer {
                 self.canvas.disc(Layer::Shade, "shade", middle, glyphs::TOKEN_RADIUS - 2);
             } else if is_shaded {
                 self.fill(Layer::Shade, "shade", place);
@@ -214,6 +225,8 @@ impl Grid<'_> {
             };
             if self.has_islands || touched.contains(&place) {
                 glyphs::token(self.canvas, class, middle, &text);
+            } else if !board.route.is_empty() {
+                glyphs::in_disc(self.canvas, class, middle, &text);
             } else {
                 // A little lower, where the corners hold clues.
                 let drop = if has_corners { 3 } else { 0 };
@@ -227,7 +240,7 @@ impl Grid<'_> {
         if self.board.on_corners { corner(place) } else { center(place) }
     }
 
-    fn draw_stroke(&mut self, &Stroke { from, to, kind }: &Stroke) {
+    fn draw_stroke(&mut self, &Stroke { from, to, kind }: &Stroke, comes_back: bool) {
         let [from, to] = [from, to].map(|place| self.joint(place));
         let step = ((to.0 - from.0).signum(), (to.1 - from.1).signum());
         let moved = |(x, y): Position, onward: i64, aside: i64| {
@@ -240,14 +253,12 @@ impl Grid<'_> {
             StrokeKind::Lines(_) => self.canvas.lines(Layer::Line, "thin", [shifted(-4), shifted(4)]),
             StrokeKind::Arrow => {
                 // A walk that comes back keeps to the right, so that both ways can be seen.
-                let aside = if self.board.moves.is_empty() { 0 } else { 5 };
-                let ends = [moved(from, aside, aside), moved(to, -aside, aside)];
+                let aside = if comes_back { 5 } else { 0 };
                 let tip = moved(from, SQUARE / 2 + 3, aside);
-                self.canvas.lines(
-                    Layer::Line,
-                    "thin",
-                    [ends, [moved(tip, -6, -4), tip], [tip, moved(tip, -6, 4)]],
-                );
+                let (start, end) = (moved(from, aside, aside), moved(to, -aside, aside));
+                let shaft = [[from, start], [start, end], [end, to]];
+                let head = [[moved(tip, -6, -4), tip], [tip, moved(tip, -6, 4)]];
+                self.canvas.lines(Layer::Line, "thin", shaft.into_iter().chain(head));
             }
         }
     }

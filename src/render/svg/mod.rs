@@ -13,7 +13,7 @@ use super::board::{Board, Point, as_grid};
 use crate::eval::{Evaluator, Keys, Outline, Partial, Shown, Value};
 use crate::model::Terms;
 use crate::{Search, Solution};
-pub use canvas::Canvas;
+pub use canvas::{Canvas, Layer, escaped, visible};
 use clues::{Clues, Facts};
 use grid::Grid;
 pub use sheet::{Picture, Sheet};

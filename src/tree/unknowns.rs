@@ -1,0 +1,281 @@
+//! The model's variables as a reader knows them, and what is left of each in one state of the search.
+
+use std::fmt::{self, Display};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::shortened;
+use crate::engine::{Lit, State};
+use crate::eval::{Evaluator, Keys, Value};
+use crate::lower::{Problem, Subject, clued_domains};
+use crate::model::{self, Intervals, Term, Terms};
+use crate::propagators::Input;
+use crate::render::label;
+use crate::render::svg::Spot;
+
+const LONGEST_NAME: usize = 40;
+/// Of the ranges in a set of values, or of the values where they are no numbers.
+const MOST_LISTED: usize = 8;
+
+/// What a move says: `answer[1,2]` and `= 4`.
+pub struct Label {
+    /// Empty if the rest stands alone.
+    pub name: String,
+    pub rest: String,
+}
+
+impl Label {
+    pub fn words(words: &str) -> Self {
+        Self { name: String::new(), rest: words.into() }
+    }
+}
+
+impl Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}{}", self.name, if self.name.is_empty() { "" } else { " " }, self.rest)
+    }
+}
+
+/// How the values of a variable are written.
+#[derive(Clone)]
+pub enum Spelling {
+    Number,
+    Truth,
+    /// A position in these. Past them is the end of a walk.
+    Options(Rc<Keys>),
+}
+
+pub struct Unknown {
+    pub subject: Subject,
+    pub name: String,
+    pub spelling: Spelling,
+    /// The cell or link that it is keyed by.
+    pub home: Option<Spot>,
+    /// Whether it is the model's own, or what the search decides of a walk.
+    pub is_listed: bool,
+    pub declared: Intervals,
+    /// What is left. It is empty only if `declared` is.
+    pub domain: Intervals,
+    input: Input,
+}
+
+pub struct Unknowns {
+    pub all: Vec<Unknown>,
+    by_term: FxHashMap<Term, usize>,
+    by_word: FxHashMap<usize, Vec<usize>>,
+    clued: FxHashMap<Term, Intervals>,
+    words: Vec<u64>,
+    /// The words before any search.
+    first_words: Vec<u64>,
+}
+
+impl Unknown {
+    pub fn value(&self) -> Option<i64> {
+        self.domain.bounds().filter(|(low, high)| low == high).map(|(value, _)| value)
+    }
+
+    /// Where it is on the board: at its key, or at its value.
+    pub fn spot(&self) -> Option<Spot> {
+        self.home.or_else(|| match &self.spelling {
+            Spelling::Options(options) => {
+                options.values.get(self.value()? as usize)?.as_cell().map(Spot::Cell)
+            }
+            _ => None,
+        })
+    }
+
+    pub fn spell(&self, value: i64) -> String {
+        match &self.spelling {
+            Spelling::Number => value.to_string(),
+            Spelling::Truth => (value != 0).to_string(),
+            Spelling::Options(options) => options
+                .values
+                .get(value as usize)
+                .map_or("end".into(), |value| shortened(&label(value), LONGEST_NAME)),
+        }
+    }
+
+    /// `= 4`, `≠ 4`, `≤ 4` or `in 1..3, 7`.
+    pub fn relation(&self, set: &Intervals) -> String {
+        let others = self.declared.intersection(&set.complement());
+        let is_number = matches!(self.spelling, Spelling::Number);
+        match (set.pieces(), others.pieces()) {
+            (&[[low, high]], _) if low == high => format!("= {}", self.spell(low)),
+            (_, &[[low, high]]) if low == high => format!("≠ {}", self.spell(low)),
+            (&[.., [_, high]], &[[low, _], ..]) if is_number && high < low => format!("≤ {high}"),
+            (&[[low, _], ..], &[.., [_, high]]) if is_number && high < low => format!("≥ {low}"),
+            _ => format!("in {}", self.list(set)),
+        }
+    }
+
+    pub fn list(&self, set: &Intervals) -> String {
+        let range =
+            |&[low, high]: &[i64; 2]| if low == high { low.to_string() } else { format!("{low}..{high}") };
+        let mut parts: Vec<String> = match self.spelling {
+            Spelling::Number => set.pieces().iter().take(MOST_LISTED + 1).map(range).collect(),
+            _ => set.values().take(MOST_LISTED + 1).map(|value| self.spell(value)).collect(),
+        };
+        parts.iter_mut().skip(MOST_LISTED).for_each(|part| *part = "…".into());
+        parts.join(", ")
+    }
+}
+
+/// A name, a spelling and a home.
+type Description = (String, Spelling, Option<Spot>);
+
+fn spot_of(key: &Value) -> Option<Spot> {
+    key.as_cell().map(Spot::Cell).or_else(|| key.as_link().map(|[from, to]| Spot::Link(from, to)))
+}
+
+/// Of the variables through which rules see a walk.
+fn describe_parts(walk: &model::Walk, name: &str, vertices: &Rc<Keys>) -> Vec<(Term, Description)> {
+    let vertex = |name: String| (name, Spelling::Options(vertices.clone()), None);
+    let visits = |at: &Value| (format!("visits to {}", label(at)), Spelling::Number, spot_of(at));
+    let mut parts =
+        vec![(walk.first, vertex(format!("first({name})"))), (walk.last, vertex(format!("last({name})")))];
+    parts.extend(walk.visits.iter().copied().zip(vertices.values.iter().map(visits)));
+    parts.extend(walk.positions.iter().map(|(at, &term)| (term, vertex(format!("{name}[{}]", at + 1)))));
+    parts.extend(walk.uses.iter().map(|(&at, &term)| (term, describe_move(walk.moves[at], vertices))));
+    parts
+}
+
+fn describe_move(ends: [u32; 2], vertices: &Keys) -> Description {
+    let [from, to] = ends.map(|end| &vertices.values[end as usize]);
+    let home = from.as_cell().zip(to.as_cell()).map(|(from, to)| Spot::Link(from, to));
+    (format!("steps {}–{}", label(from), label(to)), Spelling::Number, home)
+}
+
+impl Unknowns {
+    pub fn new(problem: &Problem, evaluator: &Evaluator) -> Self {
+        let (names, terms) = (evaluator.variable_names(), &evaluator.model.terms);
+        let (mut own, mut parts, mut walks) =
+            (FxHashMap::default(), FxHashMap::default(), FxHashMap::default());
+        for (variable, declared) in evaluator.model.variables().zip(evaluator.record().variables()) {
+            let name = names.of(variable.unknown);
+            let spelling = match &declared.value {
+                Value::Walk(walk, network) => {
+                    parts.extend(describe_parts(&terms.walks[*walk], name, &network.vertices));
+                    walks.insert(*walk, (name, network.vertices.clone()));
+                    continue;
+                }
+                Value::Choice(_, options) => Spelling::Options(options.clone()),
+                Value::Condition(_) => Spelling::Truth,
+                _ => Spelling::Number,
+            };
+            if let model::Unknown::Integer(term) = variable.unknown {
+                own.insert(term, (name.to_owned(), spelling, declared.key.as_ref().and_then(spot_of)));
+            }
+        }
+        let clued = clued_domains(terms, evaluator.model.constraints().map(|constraint| constraint.term));
+        let (first_words, is_consistent) = problem.engine.first_words();
+        let first_words = first_words.to_vec();
+        let (by_term, by_word) = Default::default();
+        let mut this =
+            Self { all: Vec::new(), by_term, by_word, clued, words: first_words.clone(), first_words };
+        for (subject, input) in problem.subjects(terms) {
+            let (name, spelling, home) = match subject {
+                Subject::Variable(term) => own.get(&term).unwrap_or_else(|| &parts[&term]).clone(),
+                Subject::Position { walk, at } => (
+                    format!("{}[{}]", walks[&walk].0, at + 1),
+                    Spelling::Options(walks[&walk].1.clone()),
+                    None,
+                ),
+                Subject::Move { walk, ends } => describe_move(ends, &walks[&walk].1),
+                Subject::Objective => ("objective".into(), Spelling::Number, None),
+            };
+            let (declared, domain, is_listed) = match subject {
+                Subject::Variable(term) => {
+                    let clued = this.domain(term, terms);
+                    let domain = if is_consistent { input.domain(&this.words[..]) } else { clued };
+                    this.by_term.insert(term, this.all.len());
+                    (terms.set(term), domain, own.contains_key(&term))
+                }
+                _ => {
+                    let domain = input.domain(&this.words[..]);
+                    (domain.clone(), domain, is_consistent && subject != Subject::Objective)
+                }
+            };
+            input.words().for_each(|word| this.by_word.entry(word).or_default().push(this.all.len()));
+            let name = shortened(&name, LONGEST_NAME);
+            this.all.push(Unknown { subject, name, spelling, home, is_listed, declared, domain, input });
+        }
+        this
+    }
+
+    /// Moves on to the next state of the log.
+    pub fn apply(&mut self, changes: &[(usize, u64)]) {
+        changes.iter().for_each(|&(word, value)| self.words[word] = value);
+        for &at in changes.iter().filter_map(|(word, _)| self.by_word.get(word)).flatten() {
+            let unknown = &mut self.all[at];
+            // At a dead end, the words of one variable may be at odds.
+            let domain = unknown.input.domain(&self.words[..]).intersection(&unknown.declared);
+            unknown.domain = if domain.bounds().is_some() { domain } else { unknown.declared.clone() };
+        }
+    }
+
+    pub fn place(&self, variable: Term) -> Option<usize> {
+        self.by_term.get(&variable).copied()
+    }
+
+    pub fn domain(&self, variable: Term, terms: &Terms) -> Intervals {
+        let known = self.place(variable).map(|at| &self.all[at].domain).or(self.clued.get(&variable));
+        known.cloned().unwrap_or_else(|| terms.set(variable))
+    }
+
+    pub fn on_word(&self, word: usize) -> &[usize] {
+        self.by_word.get(&word).filter(|_| word != 0).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn are_on_one_variable(&self, a: Lit, b: Lit) -> bool {
+        self.on_word(a.index()).iter().any(|at| self.on_word(b.index()).contains(at))
+    }
+
+    /// The bounds of the objective.
+    pub fn objective(&self) -> Option<(i64, i64)> {
+        self.all.last().filter(|last| last.subject == Subject::Objective)?.domain.bounds()
+    }
+
+    /// The variable that a move is about, and what it says of it. `is_last` if it leaves one way only.
+    pub fn describe(&self, lit: Lit, is_last: bool) -> (Option<usize>, Label) {
+        let state =
+            Assuming { words: if is_last && !lit.is_bound() { &self.words } else { &self.first_words }, lit };
+        let told = self.on_word(lit.index()).iter().filter_map(|&at| {
+            let Unknown { input, declared, .. } = &self.all[at];
+            let set = input.domain(&state).intersection(declared);
+            let is_news =
+                set.bounds().is_some() && set != input.domain(&self.first_words[..]).intersection(declared);
+            is_news.then_some((at, set))
+        });
+        // Booleans of which one is true may share a word, and that one says it all.
+        match told.min_by_key(|(at, set)| matches!(self.all[*at].input, Input::Lit(_)) && !set.contains(1)) {
+            Some((at, set)) => {
+                (Some(at), Label { name: self.all[at].name.clone(), rest: self.all[at].relation(&set) })
+            }
+            None => (None, Label::words("inner choice")),
+        }
+    }
+}
+
+/// A state with one literal made true.
+struct Assuming<'w> {
+    words: &'w [u64],
+    lit: Lit,
+}
+
+impl State for Assuming<'_> {
+    fn word(&self, index: usize) -> u64 {
+        match self.lit.key() {
+            _ if index != self.lit.index() => self.words[index],
+            (_, bound) if self.lit.is_bound() => bound,
+            (_, mask) => self.words[index] & mask,
+        }
+    }
+
+    /// Where the value is known to be in one word, the other words have none.
+    fn mask(&self, variable: crate::engine::Enum, word: usize) -> u64 {
+        let (index, elsewhere) = (variable.first as usize + word, variable.elsewhere());
+        let is_elsewhere = index != self.lit.index() && self.lit.key().1 & elsewhere == 0;
+        if is_elsewhere { 0 } else { self.word(index) & !elsewhere }
+    }
+}
