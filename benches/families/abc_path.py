@@ -105,11 +105,5 @@ PEERS = {
     "gecode": batch_peers.gecode("abc_path_gecode.cpp", numbers),
     "clingo": batch_peers.clingo("abc_path.lp", facts, blank, clues),
     "chuffed": batch_peers.chuffed("abc_path.mzn", dzn),
-    "cp-sat": peers.cpsat(
-        cpsat_model,
-        cp_model_presolve=False,
-        cp_model_probing_level=0,
-        linearization_level=0,
-        symmetry_level=0,
-    ),
+    "cp-sat": peers.cpsat(cpsat_model, **peers.LEAN_CPSAT),
 }

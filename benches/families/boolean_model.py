@@ -7,14 +7,6 @@ from typing import Any
 
 import peers
 
-# CP-SAT without the preparation that costs more than it saves on plain clauses.
-SEARCH_ONLY = {
-    "cp_model_presolve": False,
-    "cp_model_probing_level": 0,
-    "linearization_level": 0,
-    "symmetry_level": 0,
-}
-
 
 class Model:
     """Literals are non-zero ints as in DIMACS; `true` is a literal that always holds."""

@@ -73,5 +73,5 @@ def facts(rows: Rows) -> str:
 
 PEERS = {
     "clingo": peers.clingo("hashi.lp", facts, "--eq=0"),
-    "cp-sat": lattice.cpsat_with_cuts(cpsat_model, **lattice.LEAN_CPSAT),
+    "cp-sat": lattice.cpsat_with_cuts(cpsat_model, **peers.LEAN_CPSAT),
 }

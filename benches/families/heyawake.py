@@ -64,5 +64,5 @@ PEERS = {
     # Turning the room counts into plain rules is what cracks the large, dense rooms.
     "clingo-jumpy": peers.clingo("heyawake.lp", facts, "--configuration=jumpy", "--trans-ext=all"),
     "clingo": peers.clingo("heyawake.lp", facts),
-    "cp-sat": lattice.cpsat_with_cuts(cpsat_model, **lattice.LEAN_CPSAT),
+    "cp-sat": lattice.cpsat_with_cuts(cpsat_model, **peers.LEAN_CPSAT),
 }

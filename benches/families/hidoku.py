@@ -77,7 +77,7 @@ def booleans(grid: Rows) -> boolean_model.Model:
 PEERS = {
     "minicard": boolean_model.sat("minicard", booleans),
     "cadical": boolean_model.sat("cadical195", booleans),
-    "cp-sat": boolean_model.cpsat(booleans, **boolean_model.SEARCH_ONLY),
+    "cp-sat": boolean_model.cpsat(booleans, **peers.LEAN_CPSAT),
     "gecode": batch_peers.gecode("hidoku_gecode.cpp", numbers),
     "clingo": peers.clingo("hidoku.lp", facts),
     "chuffed": peers.minizinc("chuffed", "hidoku.mzn", data, "-f"),

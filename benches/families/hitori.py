@@ -44,6 +44,6 @@ def facts(rows: Rows) -> str:
 
 
 PEERS = {
-    "cp-sat": lattice.cpsat_with_cuts(cpsat_model, **lattice.LEAN_CPSAT),
+    "cp-sat": lattice.cpsat_with_cuts(cpsat_model, **peers.LEAN_CPSAT),
     "clingo": peers.clingo("hitori.lp", facts, "--eq=0"),
 }

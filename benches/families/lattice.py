@@ -14,14 +14,6 @@ BuiltWithCuts = tuple[Any, list[Any], Broken]
 
 STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
 
-# On these puzzles CP-SAT is fastest as a plain clause learner.
-LEAN_CPSAT = {
-    "linearization_level": 0,
-    "cp_model_presolve": False,
-    "cp_model_probing_level": 0,
-    "symmetry_level": 0,
-}
-
 
 def by_cell(rows: Iterable[Iterable[T]]) -> dict[Cell, T]:
     return {(r, c): value for r, row in enumerate(rows, 1) for c, value in enumerate(row, 1)}

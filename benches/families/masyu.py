@@ -58,5 +58,5 @@ def facts(rows: Rows) -> str:
 
 PEERS = {
     "clingo": peers.clingo("masyu.lp", facts),
-    "cp-sat": peers.cpsat(cpsat_model, **lattice.LEAN_CPSAT),
+    "cp-sat": peers.cpsat(cpsat_model, **peers.LEAN_CPSAT),
 }

@@ -90,6 +90,6 @@ PEERS = {
     "cadical": boolean_model.sat("cadical195", booleans),
     "gecode": batch_peers.gecode("nonogram_gecode.cpp", numbers),
     "clingo": peers.clingo("nonogram.lp", facts),
-    "cp-sat": boolean_model.cpsat(booleans, **boolean_model.SEARCH_ONLY),
+    "cp-sat": boolean_model.cpsat(booleans, **peers.LEAN_CPSAT),
     "chuffed": peers.minizinc("chuffed", "nonogram.mzn", data, "-f"),
 }

@@ -43,5 +43,5 @@ def facts(rows: Rows) -> str:
 PEERS = {
     "clingo-frumpy": peers.clingo("slitherlink.lp", facts, "--configuration=frumpy"),
     "clingo": peers.clingo("slitherlink.lp", facts),
-    "cp-sat": peers.cpsat(cpsat_model, **lattice.LEAN_CPSAT),
+    "cp-sat": peers.cpsat(cpsat_model, **peers.LEAN_CPSAT),
 }

@@ -98,11 +98,5 @@ PEERS = {
     "gecode-val": batch_peers.gecode("sudoku_gecode.cpp", numbers),
     "clingo": batch_peers.clingo("sudoku.lp", facts, blank, clues),
     "chuffed": batch_peers.chuffed("sudoku.mzn", dzn),
-    "cp-sat": peers.cpsat(
-        cpsat_model,
-        cp_model_presolve=False,
-        cp_model_probing_level=0,
-        linearization_level=0,
-        symmetry_level=0,
-    ),
+    "cp-sat": peers.cpsat(cpsat_model, **peers.LEAN_CPSAT),
 }
