@@ -17,6 +17,7 @@ mod data;
 mod engine;
 mod error;
 mod eval;
+pub mod explain;
 mod generate;
 mod limits;
 mod lower;

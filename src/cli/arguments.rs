@@ -39,6 +39,10 @@ pub enum Command {
     Play(super::play::PlayArguments),
     /// Compare the nodes, failures and time of each pruning level
     Compare(super::compare::CompareArguments),
+    /// Say why a puzzle has no solution, or what its solutions share
+    Why(super::explain::WhyArguments),
+    /// Give the easiest next deduction, with the rules that it follows from
+    Hint(super::explain::HintArguments),
 }
 
 #[derive(Args)]

@@ -3,6 +3,7 @@
 mod arguments;
 mod compare;
 mod console;
+mod explain;
 mod generate;
 mod input;
 mod pictures;
@@ -40,6 +41,12 @@ pub fn main() -> ExitCode {
         // Its time limit is for each level.
         Some(Command::Compare(compare)) => {
             under_limit(None, |console, stop| compare::run(&compare, &console, &stop))
+        }
+        Some(Command::Why(why)) => {
+            under_limit(why.time_limit, |console, stop| explain::why(&why, &console, &stop))
+        }
+        Some(Command::Hint(hint)) => {
+            under_limit(hint.puzzles.time_limit, |console, stop| explain::hint(&hint, &console, &stop))
         }
         None => {
             let arguments = solve.expect("without a subcommand, clap requires the model");

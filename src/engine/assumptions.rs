@@ -24,6 +24,24 @@ impl Engine {
         }
     }
 
+    /// After [`Self::assume`]: has the search stay near a solution, given as its words, or else roam.
+    pub fn aim(&mut self, words: Option<&[u64]>) {
+        if let Some(learning) = &mut self.learning {
+            learning.activity.following = words.is_some();
+            words.inspect(|words| learning.activity.phases.copy_from_slice(words));
+        }
+    }
+
+    /// After [`Self::assume`]: has the search try these literals first, but for those that are bounds.
+    pub fn lean_to(&mut self, lits: impl Iterator<Item = Lit>) {
+        if let Some(learning) = &mut self.learning {
+            learning.activity.following = true;
+            for (word, mask) in lits.filter_map(Lit::as_mask) {
+                learning.activity.phases[word as usize] = mask;
+            }
+        }
+    }
+
     /// Only propagates the literals, and if asked probes. The store then holds what follows from them.
     ///
     /// Clauses that [`Self::assume`] has learned take part.

@@ -16,7 +16,7 @@ const REDUCTION_GROWTH: u64 = 25;
 #[derive(Clone)]
 pub(super) struct Learning {
     analysis: Analysis,
-    activity: Activity,
+    pub activity: Activity,
     /// By word: whether a decision on it tells solutions apart.
     primary: Vec<bool>,
     pub conflicts: u64,

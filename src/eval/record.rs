@@ -134,7 +134,6 @@ pub struct Names {
 impl Names {
     /// `x`, `answer[1,1]`, or for one declared in a loop `x{i=1}`.
     fn declared(&self, declared: &Declared, tree: &Tree, terms: &Terms) -> String {
-        let tight = |value: &Value| self.write(value, terms, ",", usize::MAX);
         let mut name = tree.text(declared.span).to_owned();
         if !declared.loop_values.is_empty() {
             let setting = |(name, value): &(Span, Value)| {
@@ -143,7 +142,7 @@ impl Names {
             name +=
                 &format!("{{{}}}", declared.loop_values.iter().map(setting).collect::<Vec<_>>().join(","));
         }
-        match declared.key.as_ref().map(|key| (key.is_tuple(), tight(key))) {
+        match declared.key.as_ref().map(|key| (key.is_tuple(), self.tight(key, terms))) {
             Some((true, key)) => format!("{name}[{}]", &key[1..key.len() - 1]),
             Some((false, key)) => format!("{name}[{key}]"),
             None => name,
@@ -156,6 +155,11 @@ impl Names {
             Unknown::Integer(term) => &self.integers[&term],
             Unknown::Walk(walk) => &self.walks[&walk],
         }
+    }
+
+    /// A whole value with no spaces, as it stands in a name.
+    pub fn tight(&self, value: &Value, terms: &Terms) -> String {
+        self.write(value, terms, ",", usize::MAX)
     }
 
     /// A value on one line, with the middle of a long list left out.

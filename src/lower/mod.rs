@@ -39,6 +39,7 @@ use crate::limits::Stop;
 use crate::model::{Intervals, Objective, Op, Part, Term, Terms, Unknown, Variable};
 use crate::propagators::{Input, View};
 use memo::Memo;
+pub use narrowing::restrictions;
 pub use plain::variables_under;
 pub use problem::Problem;
 pub use reading::{Subject, clued_domains};
@@ -85,6 +86,8 @@ pub struct Rules {
     pub objective: Option<Objective>,
     /// Whether one solution is all that is wanted, so that its symmetric twins may be cut.
     pub any_solution: bool,
+    /// Boolean terms that need not hold, but whose literals are wanted.
+    pub watched: Vec<Term>,
 }
 
 impl Rules {
@@ -173,7 +176,8 @@ pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options, cache: &mut
             variables.push((variable, this.declare(variable, role(helper))));
         }
     }
-    this.finish(variables, walks, objective)
+    let watched = this.lits_of(&rules.watched);
+    this.finish(variables, walks, objective, watched)
 }
 
 /// Takes apart each `all(...)` or `a and b` that holds outright, so that the parts can be recognized.

@@ -16,6 +16,8 @@ pub struct Problem {
     pub objective: Option<Int>,
     pub variables: Vec<(Term, Input)>,
     pub(super) routes: Vec<Route>,
+    /// The literal of each watched term.
+    pub watched: Vec<Lit>,
     /// By route: where the listing of the current solution's walks has come to.
     trails: Vec<Trails>,
     pub(super) views: Memo<View>,
@@ -28,6 +30,7 @@ impl Lowering<'_> {
         variables: Vec<(Term, Input)>,
         routes: Vec<Route>,
         objective: Option<Int>,
+        watched: Vec<Lit>,
     ) -> Problem {
         let is_boolean = |(variable, _): &&(Term, Input)| self.terms.is_boolean(*variable);
         let mostly_boolean = 2 * variables.iter().filter(is_boolean).count() >= variables.len();
@@ -44,6 +47,7 @@ impl Lowering<'_> {
         Problem {
             engine,
             objective,
+            watched,
             variables,
             routes,
             trails: Vec::new(),

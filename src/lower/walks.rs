@@ -76,7 +76,12 @@ impl Lowering<'_> {
         if !walk.positions.is_empty() || !walk.uses.is_empty() {
             used = variables_under(
                 self.terms,
-                rules.constraints.iter().copied().chain(rules.objective.map(|objective| objective.term)),
+                rules
+                    .constraints
+                    .iter()
+                    .chain(&rules.watched)
+                    .copied()
+                    .chain(rules.objective.map(|objective| objective.term)),
             );
         }
         let is_used = |term: Term| used.binary_search(&term).is_ok() || self.narrowed.contains(term);

@@ -40,6 +40,7 @@ pub struct Square {
     pub label: Option<String>,
     /// Whether the shown value has set the square, and not only the backdrop.
     pub is_answer: bool,
+    pub mark: Option<super::Mark>,
 }
 
 /// A straight line along a row or a column, between two places.

@@ -5,6 +5,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::Mark;
 use super::board::{Board, Square, Stroke, StrokeKind};
 
 const UP: u8 = 1;
@@ -125,16 +126,21 @@ pub fn draw(board: &Board, out: &mut String) {
     }
 }
 
+fn has_marks(board: &Board) -> bool {
+    board.squares.iter().any(|square| square.mark.is_some())
+}
+
 /// A board with no lines on it.
 fn draw_squares(board: &Board, widest: Option<usize>, out: &mut String) {
     let has_shade = board.is_shading || board.squares.iter().any(|square| square.shaded);
+    let padded = (has_shade && widest.is_some()) || has_marks(board);
     for row in board.squares.chunks(board.width) {
         for square in row {
             let filler = if square.shaded { SHADE } else { ' ' };
-            let padded = has_shade && widest.is_some();
-            repeat(filler, usize::from(padded), out);
+            let [left, right] = square.mark.map_or([filler; 2], Mark::brackets);
+            repeat(left, usize::from(padded), out);
             write_square(square, widest.unwrap_or(1).max(1), filler, EMPTY, out);
-            out.push(filler);
+            out.push(right);
         }
         end_line(out);
     }
@@ -156,6 +162,7 @@ fn draw_lattice(board: &Board, widest: usize, out: &mut String) {
     let is_ruled = board.strokes.is_empty() && lattice.is_ruled();
     let margin = usize::from(board.regions.is_none() && !board.on_corners);
     let is_open = |row, column| is_ruled && lattice.at(row, column).lines == 0;
+    let has_marks = has_marks(board);
     let rows = (margin..lattice.height - margin).filter(|&row| row % 2 == 1 || !is_open(row, 1));
     for row in rows {
         for column in margin..lattice.width - margin {
@@ -170,8 +177,9 @@ fn draw_lattice(board: &Board, widest: usize, out: &mut String) {
             let square = (row % 2 == 1).then(|| &board.squares[row / 2 * board.width + column / 2]);
             let shade = square.is_some_and(|square| square.shaded).then_some(SHADE);
             let [left, right] = [LEFT, RIGHT].map(|side| shade.unwrap_or(spot.filler(side)));
-            if column > margin && !is_open(1, column - 1) {
-                out.push(left);
+            let [before, after] = square.and_then(|square| square.mark).map_or([left, right], Mark::brackets);
+            if has_marks || (column > margin && !is_open(1, column - 1)) {
+                out.push(before);
             }
             match (square, spot.mark()) {
                 (Some(square), None) => {
@@ -183,7 +191,7 @@ fn draw_lattice(board: &Board, widest: usize, out: &mut String) {
                     out.push(mark.unwrap_or(' '));
                 }
             }
-            out.push(right);
+            out.push(after);
         }
         end_line(out);
     }

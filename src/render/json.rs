@@ -59,10 +59,14 @@ impl Summary {
 impl Code {
     /// As a solution's JSON has such a value.
     pub fn to_json(&self) -> String {
-        let mut out = Vec::new();
-        value(&self.value, &mut out);
-        String::from_utf8_lossy(&out).into()
+        to_json(&self.value).unwrap_or_default()
     }
+}
+
+/// `None` for a range too long to list.
+pub fn to_json(constant: &Value) -> Option<String> {
+    let mut out = Vec::new();
+    value(constant, &mut out).map(|()| String::from_utf8_lossy(&out).into())
 }
 
 impl Status {

@@ -7,6 +7,7 @@ mod board;
 mod data;
 mod drawing;
 mod json;
+mod marks;
 mod paths;
 mod regions;
 pub mod svg;
@@ -16,9 +17,11 @@ mod verdict;
 use crate::error::Error;
 use crate::eval::{Array, Value};
 use crate::limits::ELEMENTS;
+pub use json::to_json;
+pub use marks::{Mark, Marked, marked_board};
 
 /// The height and width from (1, 1) of an array whose keys are all cells, if rows can hold it.
-fn extent(array: &Array) -> Option<(i64, i64)> {
+pub fn extent(array: &Array) -> Option<(i64, i64)> {
     let frame = array.keys.as_ref()?.frame?;
     let fits =
         frame.top >= 1 && frame.left >= 1 && frame.bottom.saturating_mul(frame.right) <= ELEMENTS as i64;
