@@ -114,6 +114,9 @@ fn layouts() -> Vec<String> {
         banded(rows(".", "", "|"), "-----------"),
         banded(rows(".", "", "|"), "---|---|---"),
         banded(rows("-", "", "|"), "---+---+---"),
+        banded(rows("-", "", "|"), "---|---|---"),
+        banded(rows("-", "", "!"), "---!---!---"),
+        banded(rows("_", "", "|"), "---|---|---"),
         format!("*-----------*\n{framed}*-----------*"),
         format!("┌───────┐\n{boxed}└───────┘"),
         format!("| a | b | c | d | e | f | g | h | i |\n|---|---|---|---|---|---|---|---|---|\n{table}"),
@@ -242,6 +245,100 @@ fn a_grid_that_lacks_a_row_borrows_none_from_the_next() {
     refuses(DIGITS, &format!("{short}\n\n{}", plain()), 0, 8, "8 rows of 9 cells");
     refuses(DIGITS, &format!("Grid 1\n{short}\nGrid 2\n{}", plain()), 0, 10, "title");
     refuses(DIGITS, &format!("{}\n\n{}", rows(".", "", "")[..3].join("\n"), plain()), 0, 3, "3 rows");
+}
+
+#[test]
+fn a_rule_is_told_from_a_row_of_dashes_by_its_place() {
+    for (dash, bar) in [("-", "|"), ("-", "!"), ("_", ":"), ("-", " | "), ("-", "")] {
+        let rule = [&*dash.repeat(3); 3].join(bar);
+        for blank_row in 0..9 {
+            let (mut rows, mut grid) = (rows(dash, "", bar), nine());
+            (rows[blank_row], grid[blank_row]) = (rule.clone(), json!(vec![(); 9]));
+            let ruled = banded(rows.clone(), &rule);
+            for text in [
+                rows.join("\n"),
+                banded(rows, "---+---+---"),
+                format!("{rule}\n{ruled}\n{rule}"),
+                format!("Monday\n{ruled}\n{rule}"),
+                ruled,
+            ] {
+                reads(DIGITS, &format!("{text}\n\n{text}"), &[grid.clone(), grid.clone()]);
+            }
+        }
+    }
+}
+
+#[test]
+fn rules_of_dashes_never_stand_in_for_missing_rows() {
+    for (dash, bar) in [("-", "|"), ("-", "!"), ("_", "|"), ("-", " | ")] {
+        let rule = [&*dash.repeat(3); 3].join(bar);
+        let first = |count: usize| banded(rows(dash, "", bar)[..count].to_vec(), &rule);
+        refuses(DIGITS, &first(7), 0, 4, "a row of blanks, or a rule");
+        refuses(DIGITS, &format!("{}\n\n{}", first(7), first(9)), 0, 4, "two readings fit");
+        refuses(DIGITS, &format!("{rule}\n{}\n{rule}", first(6)), 0, 5, "two readings fit");
+        refuses(DIGITS, &first(8), 0, 10, "8 rows of 9 cells");
+        refuses("given x: grid of 1..9 or blank show x", &first(9), 0, 4, "a row of blanks or a rule");
+    }
+    reads(COUNTS, "1-|-2\n--|--", &[json!([[1, null, null, 2], [null, null, null, null]])]);
+}
+
+#[test]
+fn a_rule_of_spaced_dashes_is_no_row() {
+    for blank in [".", "-", "0"] {
+        for (across, rule) in [(" | ", "- - - | - - - | - - -"), (" ", "- - - - - - - - -")] {
+            reads(DIGITS, &banded(rows(blank, " ", across), rule), &[nine()]);
+        }
+    }
+    let grid = json!([[1, 2, 3, 4], [3, 4, 1, 2], [null, null, null, null], [4, 3, 2, 1]]);
+    reads(DIGITS, "1 2 | 3 4\n3 4 | 1 2\n- - | - -\n4 3 | 2 1", &[grid]);
+}
+
+#[test]
+fn a_ruled_grid_of_dashes_reads_right_or_is_refused() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut read = 0;
+    for _ in 0..4000 {
+        let (band, side) = [(2, 4), (2, 6), (3, 6), (3, 9)][random.usize(..4)];
+        let (dash, bar) = (["-", "_"][random.usize(..2)], ["|", "!", ":", " | "][random.usize(..4)]);
+        let frame = if random.bool() { bar.trim() } else { "" };
+        let mut grid = vec![vec![None; side]; side];
+        for row in &mut grid {
+            let share = [0.0, 0.6, 0.6, 0.6][random.usize(..4)];
+            row.fill_with(|| (random.f32() < share).then(|| random.usize(1..=side)));
+        }
+        (grid[1][0], grid[1][1]) = (Some(1), None);
+        let line = |row: &Vec<Option<usize>>| {
+            let cells: Vec<String> =
+                row.iter().map(|cell| cell.map_or(dash.into(), |n| n.to_string())).collect();
+            format!(
+                "{frame}{}{frame}",
+                cells.chunks(side / band).map(<[_]>::concat).collect::<Vec<_>>().join(bar)
+            )
+        };
+        let (rule, rows) = (line(&vec![None; side]), grid.iter().map(line).collect::<Vec<_>>());
+        let kept = side - [0, 0, 1, 2][random.usize(..4)];
+        let bands: Vec<String> = rows[..kept].chunks(band).map(|band| band.join("\n")).collect();
+        let mut text = bands.join(&format!("\n{rule}\n"));
+        if random.bool() {
+            text = format!("{rule}\n{text}\n{rule}");
+        }
+        match puzzles(DIGITS, data(&text)) {
+            (values, None) if kept == side => {
+                assert_eq!(values, [json!(grid)], "{text}");
+                read += 1;
+            }
+            (values, _) => assert!(values.is_empty(), "{text}\nwas read as {}", values[0]),
+        }
+    }
+    assert!(read > 1500, "only {read} grids were read");
+}
+
+#[test]
+fn a_large_framed_grid_is_blamed_at_its_damaged_row() {
+    for row in ["|1-2|-34|", "|1.2|.34|", "| 1 - 2 | - 3 4 |"] {
+        let text = format!("{}{}", format!("{row}\n").repeat(20_000), row.replace('3', "x"));
+        refuses("given x: grid of 1..9 or blank show x", &text, 0, 20_001, "`x` does not fit");
+    }
 }
 
 #[test]

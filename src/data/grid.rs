@@ -138,7 +138,7 @@ impl Text {
         if !self.last_on_one_line
             && let Some(block) = self.plain_rows(top, plain, wanted)
         {
-            return Ok(Some(block));
+            return self.without_rules(block, top, wanted).map(Some);
         }
         if let Some(block) =
             self.one_line_field(top, 0, wanted).or_else(|| self.one_line_of_cells(top, wanted))
@@ -150,21 +150,17 @@ impl Text {
                 return Ok(Some(block));
             }
         }
-        if self.has_damaged_row(top, wanted) {
-            return Ok(None);
+        if let Some(block) = self.adorned_rows(top, plain, wanted, titled)? {
+            return Ok(Some(block));
         }
-        let block = self.adorned_rows(top, plain, wanted, titled);
         // Where there is nothing for a framed cut to pass over, it would only fail in the same way.
         let is_passed =
             |c: char| is_bar(c) || "[(".contains(c) || (!is_spaced && c != '\n' && c.is_whitespace());
-        Ok(block.or_else(|| {
-            let same = if is_spaced { Cut::FramedWords } else { Cut::FramedCharacters };
-            let is_bare = !self.lines.held_from(top).contains(is_passed);
-            let mut cuts = [Cut::FramedWords, Cut::FramedCharacters]
-                .into_iter()
-                .filter(|&cut| !(is_bare && cut == same));
-            cuts.find_map(|cut| self.adorned_rows(top, cut, wanted, titled))
-        }))
+        let same = if is_spaced { Cut::FramedWords } else { Cut::FramedCharacters };
+        let is_bare = !self.lines.held_from(top).contains(is_passed);
+        let mut cuts =
+            [Cut::FramedWords, Cut::FramedCharacters].into_iter().filter(|&cut| !(is_bare && cut == same));
+        cuts.find_map(|cut| self.adorned_rows(top, cut, wanted, titled).transpose()).transpose()
     }
 
     /// Whether a line that starts no grid could be something other than a row.
@@ -215,13 +211,14 @@ impl Text {
         if is_prose(text) {
             return fitting < fits.len() && !(has_row_shape && 3 * fitting >= row_length);
         }
+        if fitting > 0 {
+            return false;
+        }
         // Column headings, such as `A,B,C`.
         let mut headings: Vec<&str> = self.fields.iter().filter(|cell| !cell.is_empty()).collect();
         headings.sort_unstable();
         headings.dedup();
-        fitting == 0
-            && headings.len() == fits.len()
-            && headings.iter().all(|cell| cell.starts_with(char::is_alphabetic))
+        headings.len() == fits.len() && headings.iter().all(|cell| cell.starts_with(char::is_alphabetic))
     }
 }
 

@@ -14,6 +14,7 @@ mod notes;
 mod one_line;
 mod records;
 mod rows;
+mod rules;
 mod sheet;
 mod text;
 mod word;

@@ -140,9 +140,16 @@ impl Text {
         // Cutting at spaces would lose the empty cells between tabs.
         let keeps_gaps = text.contains('\t') && Slot::all(wanted).iter().any(|slot| slot.or_blank);
         let first = if keeps_gaps { Cut::At(b'\t') } else { Cut::Words };
-        let mut misfit = match self.record_from(Cursor { line, word: 0, cut: first }, wanted, whole) {
-            Err(misfit) => misfit,
-            read => return read,
+        // No number holds a comma, and wording that misfit on every line of a sheet would be slow.
+        let is_sheet = !keeps_gaps
+            && text.split_whitespace().next().is_some_and(|word| word.contains(','))
+            && Slot::all(wanted)[0].is_numeric();
+        let mut misfit = match is_sheet {
+            true => Misfit::new(line, 0..0, String::new()),
+            false => match self.record_from(Cursor { line, word: 0, cut: first }, wanted, whole) {
+                Err(misfit) => misfit,
+                read => return read,
+            },
         };
         let mut progress = self.words_before(&misfit);
         let text = self.lines.held(line);

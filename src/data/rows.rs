@@ -6,7 +6,8 @@ use super::fields::{Cut, Fields, is_bar};
 use super::grid::{Block, Outline, Wanted};
 use super::lines::{SLOW_TO_READ, until};
 use super::notes::{is_comment, is_prose, is_rule};
-use super::text::Text;
+use super::rules::{DASHES, may_be_rule};
+use super::text::{Reading, Text};
 use crate::eval::Value;
 use crate::limits::PUZZLE_BYTES;
 
@@ -20,6 +21,13 @@ pub struct SoundRows {
     pub lines: Range<usize>,
     pub cut: Cut,
     pub width: usize,
+}
+
+/// Why some lines were not read as rows among rules.
+enum Unread {
+    /// A row has a dash, so that a rule may be a row too.
+    HasDashes,
+    Misfit,
 }
 
 impl Text {
@@ -115,7 +123,7 @@ impl Text {
     }
 
     /// Whether that line is one that no frame, rule or title explains.
-    pub fn has_damaged_row(&self, top: usize, wanted: &Wanted) -> bool {
+    fn has_damaged_row(&self, top: usize, wanted: &Wanted) -> bool {
         self.came_far(top).is_some_and(|line| {
             let text = self.lines.held_or_empty(line);
             let is_note = is_rule(text) || is_prose(text) || is_comment(text, &wanted.slots);
@@ -124,29 +132,54 @@ impl Text {
     }
 
     /// Rows among rules, comments and gaps between bands, which the next title may end.
-    pub fn adorned_rows(&mut self, top: usize, cut: Cut, wanted: &Wanted, titled: bool) -> Option<Block> {
-        (!self.is_too_wide(top, cut, wanted)).then_some(())?;
-        self.rows_among_rules(top, cut, wanted, titled, false).or_else(|| {
-            let has_dashes = self.lines.held_from(top).contains(['-', '_']);
-            has_dashes.then(|| self.rows_among_rules(top, cut, wanted, titled, true))?
-        })
+    pub fn adorned_rows(
+        &mut self,
+        top: usize,
+        cut: Cut,
+        wanted: &Wanted,
+        titled: bool,
+    ) -> Reading<Option<Block>> {
+        if self.has_damaged_row(top, wanted) || self.is_too_wide(top, cut, wanted) {
+            return Ok(None);
+        }
+        match self.rows_among_rules(top, cut, wanted, titled, None) {
+            Err(Unread::HasDashes) => {
+                let rules = self.rules(top, cut, wanted)?;
+                Ok(self.rows_among_rules(top, cut, wanted, titled, Some(&rules)).ok())
+            }
+            block => Ok(block.ok()),
+        }
     }
 
-    /// `---|---` is a row of blanks in a grid that writes its blanks as `dashes`, and else a rule.
+    /// A plain square, unless some of its rows prove to be rules.
+    pub fn without_rules(&mut self, plain: Block, top: usize, wanted: &Wanted) -> Reading<Block> {
+        if !wanted.square || !(top..plain.end).any(|line| may_be_rule(self.lines.held(line))) {
+            return Ok(plain);
+        }
+        let rules = self.rules(top, plain.outline.cut, wanted)?;
+        let is_ruled = rules.first().is_some_and(|&rule| rule < plain.end);
+        let ruled =
+            is_ruled.then(|| self.rows_among_rules(top, plain.outline.cut, wanted, false, Some(&rules)).ok());
+        Ok(ruled.flatten().filter(|ruled| self.is_empty_line(ruled.end)).unwrap_or(plain))
+    }
+
+    /// A grid that writes its blanks as dashes needs its `rules` named. In any other, `---|---` is one.
     fn rows_among_rules(
         &mut self,
         top: usize,
         cut: Cut,
         wanted: &Wanted,
         titled: bool,
-        dashes: bool,
-    ) -> Option<Block> {
+        rules: Option<&[usize]>,
+    ) -> Result<Block, Unread> {
+        let dashes = rules.is_some();
+        let is_named = |line: usize| rules.is_some_and(|rules| rules.binary_search(&line).is_ok());
         let mut grid = Outline { height: 0, width: 0, cut, one_line: false };
         let (mut words, mut first_groups, mut gaps) = (Vec::new(), None, Vec::new());
-        let (mut line, mut has_dashes, mut has_rule_like_row) = (top, false, false);
+        let (mut line, mut has_rule_like_row) = (top, false);
         while !(wanted.square && grid.height == grid.width.max(1)) && self.lines.get(line).is_some() {
             let start = words.len();
-            let is_passed = !dashes && is_rule(self.lines.held(line));
+            let is_passed = if dashes { is_named(line) } else { is_rule(self.lines.held(line)) };
             let count = if is_passed { None } else { self.row(line, cut, wanted, &mut words) };
             let fits = count.is_some_and(|count| grid.height == 0 || count == grid.width);
             let text = self.lines.held(line);
@@ -159,23 +192,27 @@ impl Text {
                 words.truncate(start);
             } else if fits {
                 has_rule_like_row |= is_rule(text);
-                has_dashes |= !is_rule(text) && text.contains(['-', '_']);
-                (grid.height, grid.width) = (grid.height + 1, count?);
+                if !dashes && text.contains(DASHES) {
+                    return Err(Unread::HasDashes);
+                }
+                (grid.height, grid.width) = (grid.height + 1, count.unwrap_or(0));
                 if cut == Cut::FramedCharacters {
-                    let groups = self.groups(line)?;
-                    (*first_groups.get_or_insert_with(|| groups.clone()) == groups).then_some(())?;
+                    let groups = self.groups(line).ok_or(Unread::Misfit)?;
+                    if *first_groups.get_or_insert_with(|| groups.clone()) != groups {
+                        return Err(self.failed(top..line, grid));
+                    }
                 }
             } else {
                 words.truncate(start);
                 let is_comment = is_comment(text, &wanted.slots);
-                if grid.height == 0 || !(is_comment || self.is_title(line, grid, wanted)) {
-                    return None;
-                } else if !wanted.square {
-                    (titled || (is_comment && self.only_comments_follow(line, &wanted.slots)))
-                        .then_some(())?;
+                let is_note = grid.height > 0 && (is_comment || self.is_title(line, grid, wanted));
+                if is_note
+                    && !wanted.square
+                    && (titled || (is_comment && self.only_comments_follow(line, &wanted.slots)))
+                {
                     break;
-                } else if !is_comment {
-                    return None;
+                } else if !(is_note && is_comment && wanted.square) {
+                    return Err(self.failed(top..line, grid));
                 }
             }
             line += 1;
@@ -188,17 +225,27 @@ impl Text {
         };
         let are_even =
             |&band: &usize| gaps.iter().copied().chain([grid.height]).eq((band..=grid.height).step_by(band));
-        let may_be_off = has_rule_like_row || !gaps.first().is_none_or(are_even);
+        let may_be_off = (has_rule_like_row && !is_named(line)) || !gaps.first().is_none_or(are_even);
         // A row would be left over had a rule been taken for one, or one borrowed from the next grid.
         let is_in_doubt = may_be_off && self.row(line, cut, wanted, &mut Vec::new()) == Some(grid.width);
-        if wanted.square && has_rules && !dashes && self.lines.get(line).is_some_and(is_rule) {
+        if wanted.square
+            && has_rules
+            && (is_named(line) || (!dashes && self.lines.get(line).is_some_and(is_rule)))
+        {
             line += 1;
         }
-        (is_whole && has_dashes == dashes && !is_in_doubt).then_some(Block {
-            words,
-            outline: grid,
-            end: line,
-        })
+        match is_whole && !is_in_doubt {
+            true => Ok(Block { words, outline: grid, end: line }),
+            false => Err(self.failed(top..line, grid)),
+        }
+    }
+
+    /// Notes how far a reading came, if that is too far to go over again.
+    fn failed(&mut self, lines: Range<usize>, grid: Outline) -> Unread {
+        if grid.height > 1 && self.lines.span(lines.clone()).len() > SLOW_TO_READ {
+            self.sound = Some(SoundRows { lines, cut: grid.cut, width: grid.width });
+        }
+        Unread::Misfit
     }
 
     /// A note below some rows, where a number is a short row and not a count.
