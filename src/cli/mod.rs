@@ -6,6 +6,7 @@ mod console;
 mod explain;
 mod generate;
 mod input;
+mod memory;
 mod pictures;
 mod play;
 mod replay;
@@ -59,7 +60,7 @@ pub fn main() -> ExitCode {
 }
 
 fn under_limit(time_limit: Option<Duration>, run: impl FnOnce(SharedConsole, Stop) -> Exit) -> ExitCode {
-    let exit = match stop_switch(time_limit) {
+    let exit = match memory::exit_when_exhausted().and_then(|()| stop_switch(time_limit)) {
         Ok(stop) => run(Rc::new(RefCell::new(Console::new(stop.clone()))), stop),
         Err(error) => {
             eprintln!("cannot watch for Ctrl-C and the time limit: {error}");

@@ -5,7 +5,7 @@ use super::expression::checked;
 use super::pace::make_room;
 use super::truth::Truth;
 use super::{Array, Evaluator, Keys, Value, Values};
-use crate::error::{Fallible, Fault};
+use crate::error::{Cause, Fallible, Fault};
 use crate::model::Term;
 use crate::syntax::{Clause, Comprehension, Expr, Item, Pattern};
 
@@ -56,7 +56,8 @@ impl Evaluator<'_> {
     pub(super) fn list_of(&mut self, items: &[Item]) -> Fallible<Value> {
         let mut collected = Collected::default();
         collected.values.reserve_exact(items.len());
-        items.iter().try_for_each(|item| collected.round(self, item, true.into()))?;
+        let listed = items.iter().try_for_each(|item| collected.round(self, item, true.into()));
+        listed.inspect_err(|fault| self.abandon(fault, &mut collected))?;
         self.finish(&mut collected)
     }
 
@@ -68,10 +69,19 @@ impl Evaluator<'_> {
     ) -> Fallible<(Value, Vec<Term>)> {
         let mut collected = Collected { filters_may_vary, ..Collected::default() };
         let array = self.strictly(false, |this| {
-            this.each_round(comprehension, &mut collected)?;
+            this.each_round(comprehension, &mut collected)
+                .inspect_err(|fault| this.abandon(fault, &mut collected))?;
             this.finish(&mut collected)
         })?;
         Ok((array, collected.presence))
+    }
+
+    #[cold]
+    fn abandon(&mut self, fault: &Fault, collected: &mut Collected) {
+        if matches!(fault.0.cause, Cause::Stopped) {
+            self.remains
+                .extend([std::mem::take(&mut collected.values), std::mem::take(&mut collected.keys).into()]);
+        }
     }
 
     fn finish(&mut self, collected: &mut Collected) -> Fallible<Value> {

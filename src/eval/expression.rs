@@ -2,6 +2,7 @@
 
 use super::convert::needs_constant;
 use super::quick::Names;
+use super::repeats::LONG_CALL;
 use super::truth::Truth;
 use super::{Evaluator, Value, within_limit};
 use crate::error::{Cause, Fallible, Fault};
@@ -67,6 +68,11 @@ impl Evaluator<'_> {
             ExprKind::Comprehension(comprehension) => self
                 .recall(comprehension, |this| this.comprehend(comprehension, false).map(|(array, _)| array)),
             ExprKind::Index(array, key) => self.indexed(array, key),
+            ExprKind::Call(function, arguments)
+                if self.tree.functions[*function].forks.contains(&expression.span) =>
+            {
+                self.fork(*function, arguments)
+            }
             ExprKind::Call(function, arguments) => self.call(&self.tree.functions[*function], arguments),
             ExprKind::Builtin(builtin, arguments) => self.call_builtin(*builtin, arguments),
             ExprKind::Negate(operand) => self.negation(operand),
@@ -111,7 +117,7 @@ impl Evaluator<'_> {
     }
 
     #[inline(never)]
-    fn call(&mut self, function: &Function, arguments: &[Expr]) -> Fallible<Value> {
+    pub(super) fn call(&mut self, function: &Function, arguments: &[Expr]) -> Fallible<Value> {
         self.keep_going()?;
         if self.call_depth == CALL_DEPTH {
             return Err(Fault::caused(
@@ -131,11 +137,25 @@ impl Evaluator<'_> {
                 self.bind(parameter, &value)?;
             }
             (self.frame, self.call_depth) = (start, depth + 1);
+            if self.repeats.is_active
+                && let Some(result) = self.repeated_call(function)
+            {
+                return result;
+            }
+            let before = self.pace.now();
             let bound = function.bindings.iter().try_for_each(|binding| self.binding(binding));
-            bound
-                .and_then(|()| self.eval(&function.result))
-                .map_err(|fault| self.with_bindings(fault, &function.parameters))
+            let result = bound.and_then(|()| self.eval(&function.result));
+            if depth > 0
+                && self.pace.now() >= before + LONG_CALL
+                && let Ok(value) = &result
+            {
+                self.note_call(function, value, self.pace.now() - before);
+            }
+            result.map_err(|fault| self.with_bindings(fault, &function.parameters))
         });
+        if depth == 0 {
+            self.repeats.forget();
+        }
         self.stack.truncate(start);
         (self.frame, self.call_depth) = (caller, depth);
         result

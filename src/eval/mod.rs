@@ -16,6 +16,8 @@ mod partial;
 mod quick;
 mod recall;
 mod record;
+mod recursion;
+mod repeats;
 mod show;
 mod statement;
 mod truth;
@@ -65,6 +67,7 @@ pub struct Evaluator<'t> {
     plans: Vec<show::Plan>,
     /// By comprehension.
     results: Vec<recall::Results>,
+    repeats: repeats::Repeats,
     /// Working space for looking up a result.
     words: Vec<i64>,
     /// How many terms a puzzle needs when none are left from earlier ones.
@@ -72,6 +75,10 @@ pub struct Evaluator<'t> {
     /// The last result of `cells(height, width)`, which loops ask for again and again.
     last_grid: Option<((i64, i64), Rc<Keys>)>,
     record: Option<Box<record::Record>>,
+    /// Whether the last puzzle ended in a fault. Freeing its work takes time, which a stop must not wait for.
+    has_failed: bool,
+    /// The unfinished collections of that puzzle.
+    remains: Vec<Values>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -113,10 +120,13 @@ impl<'t> Evaluator<'t> {
             types: tree.statements.iter().map(|_| None).collect(),
             plans: Vec::new(),
             results: (0..tree.comprehensions).map(|_| recall::Results::default()).collect(),
+            repeats: repeats::Repeats::default(),
             words: Vec::new(),
             fresh_terms: 0,
             last_grid: None,
             record: None,
+            has_failed: false,
+            remains: Vec::new(),
         }
     }
 
@@ -128,16 +138,13 @@ impl<'t> Evaluator<'t> {
     /// Makes [`Self::model`] the model of the next puzzle that `inputs` holds.
     pub fn next_puzzle(&mut self, inputs: &mut dyn Inputs) -> Fallible<()> {
         // Terms that earlier puzzles left behind are dropped all at once, when they are most of them.
-        if self.model.terms.count() > 4 * self.fresh_terms + 4096 {
+        if self.has_failed || self.model.terms.count() > 4 * self.fresh_terms + 4096 {
             self.forget();
         }
         self.stamp += 1;
         self.pace.restart();
         let done = (0..self.tree.statements.len()).try_for_each(|index| self.top_statement(index, inputs));
-        if let Err(fault) = done.and_then(|()| self.plan_shows()) {
-            self.forget();
-            return Err(fault);
-        }
+        done.and_then(|()| self.plan_shows()).inspect_err(|_| self.has_failed = true)?;
         if self.fresh_terms == 0 {
             self.fresh_terms = self.model.terms.count();
         }

@@ -1,14 +1,18 @@
-//! The limit on elements. Loops that are bound to pass it are refused long before they do.
+//! The limit on elements. Loops and recursions that are bound to pass it are refused long before they do.
 
 use super::expression::checked;
+use super::recursion::Recursion;
 use super::{Array, Evaluator, Phase, Value, Values};
 use crate::error::{Cause, Fallible, Fault};
 use crate::limits::ELEMENTS;
+use crate::syntax::Expr;
 
 /// How many elements go by between two forecasts. Work this small is never refused.
 const FORECAST_INTERVAL: u64 = 2_000_000;
 /// How many elements are listed between two looks at the stop switch.
 const BATCH: usize = 1 << 16;
+/// Less than a variable takes by the time that the search starts, even with one value and no constraint.
+const LEAST_BYTES_PER_VARIABLE: usize = 128;
 
 /// Counts a puzzle's elements: rounds of loops, calls, listed values, and terms.
 pub struct Pace {
@@ -18,6 +22,8 @@ pub struct Pace {
     next_forecast: u64,
     /// The loops under way, outermost first.
     loops: Vec<Loop>,
+    /// By function.
+    recursions: Vec<Recursion>,
 }
 
 struct Loop {
@@ -28,7 +34,13 @@ struct Loop {
 
 impl Default for Pace {
     fn default() -> Self {
-        Self { spent: 0, terms: 0, next_forecast: FORECAST_INTERVAL, loops: Vec::new() }
+        Self {
+            spent: 0,
+            terms: 0,
+            next_forecast: FORECAST_INTERVAL,
+            loops: Vec::new(),
+            recursions: Vec::new(),
+        }
     }
 }
 
@@ -41,7 +53,7 @@ impl Pace {
     #[inline]
     pub fn enter(&mut self, rounds: u64) -> Fallible<usize> {
         within_limit(rounds)?;
-        self.loops.push(Loop { rounds, begun: 0, spent_before: self.spent + self.terms });
+        self.loops.push(Loop { rounds, begun: 0, spent_before: self.now() });
         Ok(self.loops.len() - 1)
     }
 
@@ -55,10 +67,15 @@ impl Pace {
         self.loops.pop();
     }
 
+    #[inline]
+    pub fn now(&self) -> u64 {
+        self.spent + self.terms
+    }
+
     /// Refuses if the total would pass the limit, were each loop's rounds to come like those so far.
     #[cold]
     fn forecast(&mut self) -> Fallible<()> {
-        let now = self.spent + self.terms;
+        let now = self.now();
         self.next_forecast = now + FORECAST_INTERVAL;
         // A young loop is no evidence: in a deep recursion their guesses would multiply.
         let proven = self.loops.iter().filter(|running| now - running.spent_before >= FORECAST_INTERVAL / 2);
@@ -79,12 +96,29 @@ pub fn within_limit(elements: u64) -> Fallible<usize> {
 fn too_many() -> Fault {
     let millions = ELEMENTS / 1_000_000;
     Fault::caused(Cause::TooLarge, format!("this needs more than the limit of {millions} million elements"))
-        .help("every round of a loop counts, and loops within loops multiply")
+        .help("every call and every round of a loop counts, and those within each other multiply")
 }
 
 pub fn make_room(values: &mut Values, more: usize) -> Fallible<()> {
-    let refusal = |_| Fault::caused(Cause::TooLarge, "there is not enough memory for this collection");
-    values.try_reserve_exact(more).map_err(refusal)
+    values.try_reserve_exact(more).map_err(|_| out_of_memory("this collection"))
+}
+
+/// Refuses at once if so many variables could not be searched in the memory that there is.
+pub fn check_room_for_variables(count: usize) -> Fallible<()> {
+    if count > BATCH {
+        let mut trial = Vec::<u8>::new();
+        let bytes = count.saturating_mul(LEAST_BYTES_PER_VARIABLE);
+        trial.try_reserve_exact(bytes).map_err(|_| out_of_memory("this many variables"))?;
+        // Or the compiler would leave the trial out.
+        std::hint::black_box(trial);
+    }
+    Ok(())
+}
+
+#[cold]
+fn out_of_memory(what: &str) -> Fault {
+    Fault::caused(Cause::TooLarge, format!("there is not enough memory for {what}"))
+        .help("make the model smaller, or run it with more memory")
 }
 
 impl Evaluator<'_> {
@@ -104,7 +138,22 @@ impl Evaluator<'_> {
         let pace = &mut self.pace;
         pace.spent += within_limit(elements)? as u64;
         pace.terms = self.model.terms.size() as u64;
-        if pace.spent + pace.terms < pace.next_forecast { Ok(()) } else { pace.forecast() }
+        if pace.now() < pace.next_forecast { Ok(()) } else { pace.forecast() }
+    }
+
+    /// Makes a call that another is sure to follow, and refuses if they show that the limit will be passed.
+    pub(super) fn fork(&mut self, function: usize, arguments: &[Expr]) -> Fallible<Value> {
+        if self.pace.recursions.is_empty() {
+            self.pace.recursions.resize(self.tree.functions.len(), Recursion::default());
+        }
+        self.pace.recursions[function].enter();
+        let before = self.pace.now();
+        let value = self.call(&self.tree.functions[function], arguments);
+        let elements = self.pace.now().saturating_sub(before);
+        match self.pace.recursions[function].leave(elements) {
+            Some(total) if value.is_ok() && total > ELEMENTS as u64 => Err(too_many()),
+            _ => value,
+        }
     }
 
     pub(super) fn list(&mut self, values: impl ExactSizeIterator<Item = Value>) -> Fallible<Value> {

@@ -12,9 +12,9 @@ use crate::error::Fallible;
 use crate::syntax::Comprehension;
 
 /// A comprehension is no longer remembered once its misses pass its hits by this many.
-const PATIENCE: usize = 200;
+pub const PATIENCE: usize = 200;
 /// Larger results are not worth the memory.
-const MOST_ELEMENTS: u32 = 256;
+pub const MOST_ELEMENTS: u32 = 256;
 const LONGEST_TEXT: usize = 64;
 
 #[derive(Default)]
@@ -30,7 +30,7 @@ pub struct Results {
 ///
 /// Arrays count as the same only if they are one array, which is quick to tell.
 #[inline]
-fn spell(value: &Value, keys_only: bool, words: &mut Vec<i64>) -> bool {
+pub fn spell(value: &Value, keys_only: bool, words: &mut Vec<i64>) -> bool {
     fn address<T>(shared: &Rc<T>) -> i64 {
         Rc::as_ptr(shared).addr() as i64
     }

@@ -1,5 +1,6 @@
 //! Runs statements.
 
+use super::pace::check_room_for_variables;
 use super::{Array, Evaluator, Keys, Value, Values, within_limit};
 use crate::error::{Fallible, Fault, Span, counted};
 use crate::model::{Constraint, Intervals, Objective, Term, Unknown, Variable};
@@ -194,6 +195,7 @@ impl Evaluator<'_> {
         }
         within_limit(count.saturating_mul(ELEMENTS_PER_VARIABLE))?;
         let count = count as usize;
+        check_room_for_variables(count)?;
         let keys = match &axes[..] {
             [] => return Ok(None),
             [Value::Range(1, _)] => return Ok(Some((None, count))),

@@ -2,6 +2,7 @@
 
 mod expression;
 mod files;
+mod forks;
 mod grammar;
 mod scopes;
 mod slips;

@@ -196,6 +196,7 @@ impl Builder<'_> {
         self.scopes.local_slots = Some(0);
         self.scopes.open();
         let parameters = parameters.into_iter().map(|parameter| self.pattern(parameter)).collect();
+        let argument_slots = self.scopes.local_slots.unwrap_or(0);
         self.scopes.open();
         let bindings = rest.map(|binding| self.binding(binding)).collect::<Fallible<_>>()?;
         let result = self.expression(result)?;
@@ -205,7 +206,10 @@ impl Builder<'_> {
         let reads = self.scopes.take_reads(usize::MAX);
         self.scopes.function_reads.push(reads);
         self.scopes.uses = outer_uses;
-        self.tree.functions.push(Function { parameters, bindings, result, local_slots });
+        let mut function =
+            Function { parameters, bindings, result, local_slots, argument_slots, forks: Vec::new() };
+        function.forks = super::forks::of(&function, self.tree.functions.len());
+        self.tree.functions.push(function);
         Ok(())
     }
 

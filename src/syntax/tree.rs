@@ -117,6 +117,10 @@ pub struct Function {
     pub bindings: Vec<Binding>,
     pub result: Expr,
     pub local_slots: usize,
+    /// How many of those, from the first, the parameters take.
+    pub argument_slots: usize,
+    /// Its calls of itself that another such call is sure to follow.
+    pub forks: Vec<Span>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

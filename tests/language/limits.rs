@@ -73,6 +73,13 @@ fn elements() {
         "let a = [reverse(1..100000 + i) for i in 1..100000]",
         "var x in 1..9 for i in 1..100000 { for j in 1..100000 { require x != 5 } }",
         "for i in 1..100000 { var x[1..100000] in bool }",
+        "fn f(n) = if n == 0 then [1] else [f(n - 1), f(n - 1)] let a = f(60)",
+        "fn fib(n) = if n < 2 then n else fib(n - 1) + fib(n - 2) let a = fib(90)",
+        "fn fib(n) = if n < 2 then n else fib(n - 2) + fib(n - 1) let a = fib(90)",
+        "fn f(n) = n == 0 or (f(n - 1) and f(n - 1)) let a = f(60)",
+        "fn f(n, k) = if k == 0 or k == n then 1 else f(n - 1, k) + f(n - 1, k - 1) let a = f(60, 30)",
+        "fn f(n, k) = if n == 0 then k else f(n - 1, 2 * k) + f(n - 1, 2 * k + 1) let a = f(40, 0)",
+        "fn f(n) = if n == 0 then 1 else sum(f(n - 1) for _ in 1..2) let a = f(60)",
         "fn twice(a, n) = if n == 0 then a else twice(a ++ a, n - 1) let a = twice([1], 60)",
         "fn twice(a, n) = if n == 0 then a else twice([a, a], n - 1) let a = twice([1], 60)",
         "fn twice(a, n) = if n == 0 then a else twice(a ++ a, n - 1) let a = twice(\"ab\", 60)",
@@ -90,6 +97,43 @@ fn a_deep_search_whose_loops_end_early_is_not_refused() {
         solve(&program, None, Options::default(), Task::First(1)).unwrap()[0].solutions[0]["total"],
         3000
     );
+}
+
+#[test]
+fn a_branching_recursion_that_fits_is_not_refused() {
+    for (model, total) in [
+        ("fn f(n) = if n < 2 then n else f(n - 1) + f(n - 2) show total = f(30)", 832_040),
+        // What a call gave holds only while the names around it stay as they are.
+        (
+            "var x[1..2] in 0..9999999 show total = x[2] - x[1]
+          for k in 1..2 { fn f(n) = if n < 2 then k * n else f(n - 1) + f(n - 2) require x[k] == f(30) }",
+            832_040,
+        ),
+        (
+            "fn f(n, w) = if n < 2 then w[1] * n else f(n - 1, w) + f(n - 2, w)
+          fn g() = sum(f(25, [k]) for k in 1..3) show total = g()",
+            6 * 75_025,
+        ),
+        (
+            "fn f() = count(i > 0 for i in 1..100000) fn g() = sum(f() for _ in 1..5000)
+          let all = g() show total = all",
+            500_000_000,
+        ),
+        (
+            "fn f(n, k) = if k == 0 or k == n then 1 else f(n - 1, k) + f(n - 1, k - 1) show total = f(200, 3)",
+            1_313_400,
+        ),
+        (
+            "fn f(n, k) = if k == 0 or k == n then 1 else f(n - 1, k - 1) + f(n - 1, k) show total = f(32, 25)",
+            3_365_856,
+        ),
+    ] {
+        let program = Program::parse("search.bt", model).unwrap();
+        assert_eq!(
+            solve(&program, None, Options::default(), Task::First(1)).unwrap()[0].solutions[0]["total"],
+            total
+        );
+    }
 }
 
 #[test]
