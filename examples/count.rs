@@ -3,7 +3,7 @@
 use btsolve::{Data, Options, Program, Prune, Solver, Task};
 
 fn main() -> miette::Result<()> {
-    let program = Program::parse("small.bt", r#"use "queens.bt""#)?;
+    let program = Program::load("queens")?;
     for prune in [Prune::None, Prune::Check, Prune::Forward, Prune::Propagate, Prune::Probe, Prune::Learn] {
         let mut solver = Solver::new(&program, Options { prune, ..Options::default() });
         if let Some(mut search) = solver.next_puzzle(&mut Data::text("size", "6"), Task::Count)? {

@@ -43,6 +43,7 @@ pub use program::Program;
 pub use render::svg::{Picture, Sheet};
 pub use search::{Search, Solution};
 pub use solver::Solver;
+pub use syntax::ShippedModel;
 pub use task::{Progress, Stats, Status, Summary, Task};
 pub use tree::{SearchTree, TreeFormat};
 

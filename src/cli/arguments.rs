@@ -6,6 +6,19 @@ use std::time::Duration;
 use btsolve::{Options, Order, Prune, Stop, Task};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
+const EXAMPLES: &str = "\
+Examples:
+  btsolve sudoku puzzle.txt           Solve with a shipped model
+  btsolve sudoku many.csv --unique    Check that each puzzle has one solution
+  btsolve queens -D n=12 --count      Set an input, and count the solutions
+  btsolve rules.bt data.json          Solve with a model of your own
+  btsolve generate sudoku             Make a puzzle with one solution
+  btsolve models                      List the shipped models
+  btsolve models nonogram             Print one, with its data format
+  btsolve play mastermind             Have it guess your code";
+
+const LAYOUT: &str = "{about}\n\n{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}";
+
 const EPILOGUE: &str = "\
 Exit codes:
   0  every puzzle was solved
@@ -16,6 +29,7 @@ Exit codes:
 /// Solves puzzles from their rules.
 #[derive(Parser)]
 #[command(name = "btsolve", version, arg_required_else_help = true, after_help = EPILOGUE)]
+#[command(before_help = EXAMPLES, help_template = LAYOUT)]
 #[command(
     args_conflicts_with_subcommands = true,
     subcommand_negates_reqs = true,
@@ -43,11 +57,17 @@ pub enum Command {
     Why(super::explain::WhyArguments),
     /// Give the easiest next deduction, with the rules that it follows from
     Hint(super::explain::HintArguments),
+    /// List the shipped models, or print one
+    Models(super::models::ModelsArguments),
+    /// Print a script that completes commands in a shell
+    Completions(super::manual::CompletionsArguments),
+    /// Print the manual page, or write all the pages to a folder
+    Man(super::manual::ManArguments),
 }
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The rules, a .bt file
+    /// The rules: a .bt file, or the name of a shipped model
     pub model: PathBuf,
     /// Files of puzzles, or - for standard input [default: the model's example]
     pub data: Vec<PathBuf>,

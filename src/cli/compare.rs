@@ -21,7 +21,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(5);
 #[derive(Args)]
 #[command(arg_required_else_help = true)]
 pub struct CompareArguments {
-    /// The rules, a .bt file
+    /// The rules: a .bt file, or the name of a shipped model
     model: PathBuf,
     /// Files of puzzles, or - for standard input [default: the model's example]
     data: Vec<PathBuf>,

@@ -15,7 +15,7 @@ use super::{append, input, report};
 #[derive(Args)]
 #[command(arg_required_else_help = true)]
 pub struct WhyArguments {
-    /// The rules, a .bt file
+    /// The rules: a .bt file, or the name of a shipped model
     model: PathBuf,
     /// Files of puzzles, or - for standard input [default: the model's example]
     data: Vec<PathBuf>,

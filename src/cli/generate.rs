@@ -14,7 +14,7 @@ use super::{append, input, report};
 #[derive(Args)]
 #[command(arg_required_else_help = true)]
 pub struct GenerateArguments {
-    /// The rules, a .bt file with a `grid of T or blank`
+    /// The rules, with a `grid of T or blank`: a .bt file, or the name of a shipped model
     model: PathBuf,
     /// Puzzles of your own to finish, or - for standard input [default: an empty grid]
     data: Option<PathBuf>,

@@ -6,7 +6,9 @@ mod console;
 mod explain;
 mod generate;
 mod input;
+mod manual;
 mod memory;
+mod models;
 mod pictures;
 mod play;
 mod replay;
@@ -49,6 +51,9 @@ pub fn main() -> ExitCode {
         Some(Command::Hint(hint)) => {
             under_limit(hint.puzzles.time_limit, |console, stop| explain::hint(&hint, &console, &stop))
         }
+        Some(Command::Models(models)) => printed(|out| models::run(&models, out)),
+        Some(Command::Completions(completions)) => printed(|out| manual::completions(&completions, out)),
+        Some(Command::Man(man)) => printed(|out| manual::man(&man, out)),
         None => {
             let arguments = solve.expect("without a subcommand, clap requires the model");
             under_limit(arguments.time_limit, |console, stop| match arguments.format {
@@ -57,6 +62,19 @@ pub fn main() -> ExitCode {
             })
         }
     }
+}
+
+/// Runs a subcommand that only prints something, or else a message.
+fn printed(write: impl FnOnce(&mut Vec<u8>) -> Result<(), String>) -> ExitCode {
+    let mut console = Console::new(Stop::default());
+    let exit = match write(&mut console.buffer) {
+        Ok(()) => console.close().unwrap_or(Exit::Solved),
+        Err(message) => {
+            console.remark(&message);
+            Exit::BadInput
+        }
+    };
+    exit.code().into()
 }
 
 fn under_limit(time_limit: Option<Duration>, run: impl FnOnce(SharedConsole, Stop) -> Exit) -> ExitCode {

@@ -17,7 +17,7 @@ use super::{append, input, report};
 #[derive(Args)]
 #[command(arg_required_else_help = true)]
 pub struct PlayArguments {
-    /// The rules, a .bt file with an `ask`
+    /// The rules, with an `ask`: a .bt file, or the name of a shipped model
     pub model: PathBuf,
     /// The position to start from [default: the model's defaults]
     pub data: Option<PathBuf>,

@@ -3,18 +3,9 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use include_dir::{Dir, include_dir};
-
-use super::{Builder, grammar};
-use crate::error::{Fallible, Fault, Source, Span, nearest};
+use super::{Builder, ShippedModel, grammar};
+use crate::error::{Error, Fallible, Fault, Source, Span};
 use crate::limits::{MODEL_BYTES, NESTING};
-
-static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/models");
-
-/// The file name and text of each shipped model.
-pub fn shipped_models() -> impl Iterator<Item = (&'static str, &'static str)> {
-    SHIPPED.files().filter_map(|file| Some((file.path().to_str()?, file.contents_utf8()?)))
-}
 
 #[derive(Clone, PartialEq)]
 pub enum Origin {
@@ -24,10 +15,6 @@ pub enum Origin {
 }
 
 impl Origin {
-    pub fn of(path: Option<PathBuf>) -> Self {
-        path.map_or(Self::Memory, Self::Disk)
-    }
-
     fn same_file(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Disk(a), Self::Disk(b)) => a.canonicalize().ok() == b.canonicalize().ok(),
@@ -36,7 +23,28 @@ impl Origin {
     }
 }
 
-pub fn read_model(path: &Path) -> io::Result<Source> {
+/// The model that a user means by `path`. A file comes before a shipped model, but a folder does not.
+pub fn open(path: &Path) -> Result<(Source, Origin), Error> {
+    let read = |path: &Path| match read_model(path) {
+        Ok(source) => Ok((source, Origin::Disk(path.into()))),
+        Err(error) => Err(Error::new(format!("cannot read {}: {error}", path.display()))),
+    };
+    let bare_name = path.to_str().filter(|_| path.file_name() == Some(path.as_os_str()));
+    let Some(name) = bare_name.filter(|_| !is_file(path)) else { return read(path) };
+    let completed = path.with_added_extension("bt");
+    match ShippedModel::find(name) {
+        _ if is_file(&completed) => read(&completed),
+        Some(model) => Ok((model.source(), Origin::Shipped(model.name))),
+        None => read(path).map_err(|error| error.with_help(ShippedModel::advice(name))),
+    }
+}
+
+/// Pipes count as files.
+fn is_file(path: &Path) -> bool {
+    path.metadata().is_ok_and(|about| !about.is_dir())
+}
+
+fn read_model(path: &Path) -> io::Result<Source> {
     let mut bytes = Vec::new();
     crate::decoded(std::fs::File::open(path)?).take(MODEL_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(Source { name: path.display().to_string(), text: String::from_utf8_lossy(&bytes).into() })
@@ -80,20 +88,21 @@ impl Builder<'_> {
     }
 
     fn find(&self, name: &str) -> Fallible<(Source, Origin)> {
+        let shipped = ShippedModel::find(name).filter(|_| name.ends_with(".bt"));
         if let Some((_, includer @ Origin::Disk(beside))) = self.open_files.last() {
             let path = beside.with_file_name("").join(name);
             let origin = Origin::Disk(path.clone());
             // A variant may bear the name of the shipped model that it builds on.
-            if path.exists() && !(origin.same_file(includer) && SHIPPED.contains(name)) {
+            if path.exists() && !(origin.same_file(includer) && shipped.is_some()) {
                 let unreadable = |error| Fault::new(format!("cannot read {}: {error}", path.display()));
                 return Ok((read_model(&path).map_err(unreadable)?, origin));
             }
         }
-        if let Some((name, text)) = shipped_models().find(|(shipped, _)| *shipped == name) {
-            return Ok((Source { name: name.into(), text: text.into() }, Origin::Shipped(name)));
+        if let Some(model) = shipped {
+            return Ok((model.source(), Origin::Shipped(model.name)));
         }
-        let help = match nearest(name, shipped_models().map(|(name, _)| name)) {
-            Some(shipped) => format!("did you mean \"{shipped}\"?"),
+        let help = match ShippedModel::nearest(name) {
+            Some(shipped) => format!("did you mean \"{shipped}.bt\"?"),
             None => "`use` looks beside this file, then among the shipped models".into(),
         };
         Err(Fault::new(format!("there is no model \"{name}\"")).help(help))

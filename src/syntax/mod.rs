@@ -5,27 +5,27 @@ mod files;
 mod forks;
 mod grammar;
 mod scopes;
+mod shipped;
 mod slips;
 mod statement;
 mod text;
 mod tree;
 
-use std::path::PathBuf;
-
 use crate::error::{Error, Fault, Source, Span};
-pub use files::read_model;
+pub use files::{Origin, open};
 use grammar::Node;
 use scopes::Scopes;
+pub use shipped::ShippedModel;
 pub use tree::*;
 
 /// More than this many errors would bury the first.
 const MOST_ERRORS: usize = 10;
 
-/// Parses a model. `path` is where it was read from, if anywhere: `use` looks beside it.
-pub fn parse(source: Source, path: Option<PathBuf>, builtins: &[Signature]) -> Result<Tree, Error> {
+/// Parses a model. If it comes from a file, `use` looks beside that.
+pub fn parse(source: Source, origin: Origin, builtins: &[Signature]) -> Result<Tree, Error> {
     let mut builder = Builder { builtins, ..Builder::default() };
     builder.scopes.open();
-    if let Err(fault) = builder.file(source, files::Origin::of(path)) {
+    if let Err(fault) = builder.file(source, origin) {
         builder.faults.push(fault);
     }
     let Builder { mut tree, faults, scopes, shows, variables, .. } = builder;
@@ -46,8 +46,8 @@ struct Builder<'a> {
     /// Mistakes after which reading can go on, so that one run reports several.
     faults: Vec<Fault>,
     /// The files being read, outermost first.
-    open_files: Vec<(u32, files::Origin)>,
-    included: Vec<files::Origin>,
+    open_files: Vec<(u32, Origin)>,
+    included: Vec<Origin>,
     /// Each `show` with how many `use`s deep it stands, since an includer's replaces it.
     shows: Vec<(Show, usize)>,
     example_depth: Option<usize>,
