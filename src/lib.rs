@@ -23,6 +23,7 @@ mod limits;
 mod lower;
 mod model;
 mod play;
+mod plugins;
 mod program;
 mod propagators;
 mod render;
@@ -39,6 +40,7 @@ pub use generate::{Difficulty, Ending, Generator, Puzzle, Recipe, Symmetry};
 pub use limits::Stop;
 pub use lower::{Options, Prune};
 pub use play::{Code, Game, Remaining, Strategy, Verdict};
+pub use plugins::{Conflict, Constraint, Domains, Plugins, Variable, VariableOrder};
 pub use program::Program;
 pub use render::svg::{Picture, Sheet};
 pub use search::{Search, Solution};
@@ -46,6 +48,10 @@ pub use solver::Solver;
 pub use syntax::ShippedModel;
 pub use task::{Progress, Stats, Status, Summary, Task};
 pub use tree::{SearchTree, TreeFormat};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;
 
 /// Text in UTF-8, or in UTF-16 with a byte-order mark, as UTF-8.
 fn decoded(bytes: impl std::io::Read) -> impl std::io::Read {

@@ -16,6 +16,12 @@ pub enum Order {
     Auto,
 }
 
+/// An order from outside the engine, which goes before its own.
+pub trait Choose: Send + Sync {
+    /// An open literal on a variable that tells solutions apart, and into how many like branches it splits.
+    fn choose(&self, store: &mut Store) -> Option<(Lit, u32)>;
+}
+
 /// Only this many open variables are compared, so that a node's cost does not grow with the model.
 const MOST_COMPARED: usize = 1024;
 /// A failure is blamed on all the variables of a propagator only if it has no more than this.

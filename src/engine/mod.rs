@@ -23,7 +23,7 @@ mod table;
 mod trials;
 pub mod watch;
 
-pub use branching::Order;
+pub use branching::{Choose, Order};
 pub use builder::{Builder, Domain, Role, Variable};
 pub use cycles::Difference;
 pub use history::Past;

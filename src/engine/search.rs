@@ -204,6 +204,10 @@ impl Engine {
         if let Some(lit) = self.wish.take().filter(|&lit| self.store.truth(lit).is_none()) {
             return Some(Decision { lit, ways: 2, primary: true });
         }
+        if let Some((lit, ways)) = self.settings.chooser.as_ref().and_then(|own| own.choose(&mut self.store))
+        {
+            return Some(Decision { lit, ways, primary: true });
+        }
         match &mut self.learning {
             Some(learning) if order == super::Order::Auto => {
                 learning.choose(&self.store, self.levels.is_empty())

@@ -33,6 +33,7 @@ pub enum Method {
 pub struct Settings {
     pub method: Method,
     pub order: Order,
+    pub chooser: Option<std::sync::Arc<dyn super::Choose>>,
     pub seed: u64,
     pub stop: Stop,
     /// With learning, decide all else before any variable that is only bounds.

@@ -29,7 +29,7 @@ use std::rc::Rc;
 
 use crate::error::{Fallible, Fault};
 use crate::limits::Stop;
-use crate::model::{Model, Part, Term};
+use crate::model::{Model, Part, Term, Terms};
 use crate::syntax::{Read, Statement, TopStatement, Tree};
 pub use array::{Array, Keys, Values};
 pub use builtins::signatures;
@@ -103,7 +103,7 @@ impl<'t> Evaluator<'t> {
             tree,
             model: Model {
                 parts: tree.statements.iter().map(|_| Part::default()).collect(),
-                ..Model::default()
+                terms: Terms::with(&tree.plugins),
             },
             stop,
             pace: Pace::default(),

@@ -51,11 +51,12 @@ pub struct Difference {
 impl<'g> Translator<'g> {
     pub fn new(givens: &'g Givens, stop: &Stop) -> Fallible<Self> {
         let supply = Supply::new(givens);
+        let evaluator = supply.evaluator(stop);
         let mut this = Self {
-            terms: Terms::default(),
+            terms: Terms::with(&evaluator.model.terms.plugins),
             base: Vec::new(),
             base_rules: FxHashSet::default(),
-            evaluator: supply.evaluator(stop),
+            evaluator,
             supply,
             most_terms: 0,
             copies: FxHashMap::default(),

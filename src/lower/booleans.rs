@@ -252,6 +252,7 @@ impl Lowering<'_> {
                 self.check(term, truth);
                 truth.at_least(1)
             }
+            Op::Plugin => self.plugin(term),
             _ => self.int(term).at_least(1),
         }
     }

@@ -17,6 +17,7 @@ mod memo;
 mod narrowing;
 mod parity;
 mod plain;
+mod plugins;
 mod problem;
 mod reading;
 mod regions;
@@ -177,6 +178,7 @@ pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options, cache: &mut
         }
     }
     let watched = this.lits_of(&rules.watched);
+    this.plug_in_order(&rules);
     this.finish(variables, walks, objective, watched)
 }
 

@@ -232,7 +232,7 @@ impl Lowering<'_> {
                             .iter()
                             .map(|view| view.at(if view.variable == variable { position } else { 0 })),
                     );
-                    apply(op, data, &values, &mut pool)
+                    apply(op, data, &values, &mut pool, &self.terms.plugins.constraints)
                 });
                 View { variable, values: Values::Table(table.collect()) }
             }

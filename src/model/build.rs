@@ -48,7 +48,7 @@ impl Terms {
         }
         if arguments.iter().all(|&argument| self.op(argument) == Op::Constant) {
             let values: Few<i64> = arguments.iter().map(|&argument| self.bounds(argument).0).collect();
-            return self.constant(apply(op, data, &values, &mut Vec::new()));
+            return self.constant(apply(op, data, &values, &mut Vec::new(), &self.plugins.constraints));
         }
         self.intern(op, arguments, data, bounds)
     }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::meaning::apply;
 use super::{Op, Term, Terms};
 use crate::limits::deeper;
+use crate::plugins::Named;
 
 /// Two formulas are equal when they compute the same thing, whichever terms their inputs were.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -16,6 +17,8 @@ pub struct Formula {
     arguments: Vec<u32>,
     data: Vec<i64>,
     result: u32,
+    /// Empty unless a step calls one.
+    plugins: Vec<Named>,
 }
 
 /// Working space for [`Formula::value`].
@@ -56,6 +59,9 @@ impl Formula {
             self.data.extend_from_slice(terms.data(term));
             terms.op(term)
         };
+        if op == Op::Plugin {
+            self.plugins.clone_from(&terms.plugins.constraints);
+        }
         let register = (self.inputs + self.steps.len()) as u32;
         self.steps.push((op, self.arguments.len() as u32, self.data.len() as u32));
         registers.insert(term, register);
@@ -78,7 +84,13 @@ impl Formula {
             arguments.extend(
                 self.arguments[first_argument..arguments_end as usize].iter().map(|&at| values[at as usize]),
             );
-            values.push(apply(op, &self.data[first_datum..data_end as usize], arguments, pool));
+            values.push(apply(
+                op,
+                &self.data[first_datum..data_end as usize],
+                arguments,
+                pool,
+                &self.plugins,
+            ));
             (first_argument, first_datum) = (arguments_end as usize, data_end as usize);
         }
         values[self.result as usize]
@@ -112,13 +124,13 @@ impl Formula {
                 let mut at_column = |column: usize| {
                     values.clear();
                     values.extend((0..arguments.len()).map(|at| argument(at)[column]));
-                    apply(op, data, &values, &mut pool)
+                    apply(op, data, &values, &mut pool, &self.plugins)
                 };
                 // Naming the operation and the number of arguments lets the compiler make a tight loop of each.
                 macro_rules! along {
                     ($op:expr, $data:expr, $($at:literal)*) => {{
                         let inputs = [$(&argument($at)[..line.len()]),*];
-                        (0..line.len()).for_each(|column| line[column] = apply($op, $data, &inputs.map(|input| input[column]), &mut Vec::new()))
+                        (0..line.len()).for_each(|column| line[column] = apply($op, $data, &inputs.map(|input| input[column]), &mut Vec::new(), &[]))
                     }};
                 }
                 match (op, arguments.len(), data) {

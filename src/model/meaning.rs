@@ -6,6 +6,7 @@ use super::graph::Graph;
 use super::sequence::{Automaton, fits_capacity, runs};
 use super::{Intervals, Op, Term, Terms};
 use crate::limits::deeper;
+use crate::plugins::Named;
 
 /// `Multiply`, `Divide`, `Remainder` or `Power`, saturating far beyond 64 bits.
 pub(super) fn wide_binary(op: Op, a: i64, b: i64) -> i128 {
@@ -33,7 +34,7 @@ pub fn binary(op: Op, a: i64, b: i64) -> Option<i64> {
 
 /// The value of a term, given those of its arguments. `Regions` leaves its sums in `pool`.
 #[inline(always)]
-pub fn apply(op: Op, data: &[i64], values: &[i64], pool: &mut Vec<i64>) -> i64 {
+pub fn apply(op: Op, data: &[i64], values: &[i64], pool: &mut Vec<i64>, plugins: &[Named]) -> i64 {
     match op {
         Op::Constant | Op::Variable => data.first().copied().unwrap_or(0),
         Op::Not => 1 - values[0],
@@ -55,11 +56,11 @@ pub fn apply(op: Op, data: &[i64], values: &[i64], pool: &mut Vec<i64>) -> i64 {
         Op::Lookup => data[values[0] as usize],
         Op::Row => data.chunks(values.len()).take_while(|&row| row != values).count() as i64,
         Op::Distinct => distinct(values).into(),
-        _ => apply_global(op, data, values, pool),
+        _ => apply_global(op, data, values, pool, plugins),
     }
 }
 
-fn apply_global(op: Op, data: &[i64], values: &[i64], pool: &mut Vec<i64>) -> i64 {
+fn apply_global(op: Op, data: &[i64], values: &[i64], pool: &mut Vec<i64>, plugins: &[Named]) -> i64 {
     let halves = || values.split_at(values.len() / 2);
     i64::from(match op {
         Op::DistinctPresent => {
@@ -94,6 +95,7 @@ fn apply_global(op: Op, data: &[i64], values: &[i64], pool: &mut Vec<i64>) -> i6
             graph.is_connected(vertices, links)
         }
         Op::Loop => Graph::new(data).tour(values).is_some(),
+        Op::Plugin => plugins[data[0] as usize].holds(&data[1..], values),
         Op::Regions => {
             let start = pool.len();
             pool.extend(Graph::new(data).region_sums(values));
@@ -161,7 +163,8 @@ impl Assignment {
             let value = self.nested_value(terms, argument, depth + 1);
             self.stack.push(value);
         }
-        let value = apply(terms.op(term), terms.data(term), &self.stack[start..], &mut self.pool);
+        let (values, plugins) = (&self.stack[start..], &terms.plugins.constraints);
+        let value = apply(terms.op(term), terms.data(term), values, &mut self.pool, plugins);
         self.stack.truncate(start);
         if let Some(known) = self.known.get_mut(term.index()) {
             *known = (self.round, value);

@@ -6,6 +6,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::{Intervals, Walk};
+use crate::plugins::Plugins;
 
 /// A term's place in the arena, which comes after those of its arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -77,6 +78,8 @@ pub enum Op {
     Regions,
     /// Argument: a `Regions`. Data: a vertex.
     RegionSum,
+    /// A user's constraint. Data: which one, then how many items each argument of the call has.
+    Plugin,
 }
 
 impl Op {
@@ -98,6 +101,7 @@ impl Op {
                 | Cumulative
                 | Connected
                 | Loop
+                | Plugin
         )
     }
 }
@@ -121,6 +125,7 @@ pub struct Terms {
     /// For each variable of few values that has been compared, the term for each `variable == value`.
     equalities: Vec<Term>,
     pub walks: Vec<Walk>,
+    pub plugins: Plugins,
 }
 
 impl Default for Terms {
@@ -132,6 +137,7 @@ impl Default for Terms {
             known: HashTable::new(),
             equalities: vec![Term::FALSE],
             walks: Vec::new(),
+            plugins: Plugins::default(),
         };
         terms.push(Op::Constant, &[], &[0], (0, 0));
         terms.push(Op::Constant, &[], &[1], (1, 1));
@@ -140,6 +146,10 @@ impl Default for Terms {
 }
 
 impl Terms {
+    pub fn with(plugins: &Plugins) -> Self {
+        Self { plugins: plugins.clone(), ..Self::default() }
+    }
+
     pub fn count(&self) -> usize {
         self.nodes.len()
     }

@@ -11,6 +11,7 @@ use super::form::Form;
 use crate::error::{Fallible, Fault};
 use crate::limits::deeper;
 use crate::model::{Assignment, Op, Term, Terms, apply};
+use crate::plugins::Named;
 
 /// The numbers of a secret or a question, then the values of the terms that depend on it alone.
 pub type Row = Rc<[i64]>;
@@ -56,6 +57,7 @@ pub struct Replies {
     pub question: Side,
     /// The last gives the key.
     steps: Vec<Step>,
+    plugins: Vec<Named>,
     /// By field: its least number, and the weight of its digit.
     digits: Vec<(i64, i64)>,
     /// Every key is below this.
@@ -75,8 +77,14 @@ impl Replies {
         }
         let key = terms.linear(0, &summands).map_err(|_| too_many())?;
 
-        let mut this =
-            Self { secret: Side::of(secret), question: Side::of(question), steps: Vec::new(), digits, keys };
+        let mut this = Self {
+            secret: Side::of(secret),
+            question: Side::of(question),
+            steps: Vec::new(),
+            plugins: terms.plugins.constraints.clone(),
+            digits,
+            keys,
+        };
         let mut sides = FxHashMap::default();
         sides.extend(this.secret.terms.iter().map(|&term| (term, SECRET)));
         sides.extend(this.question.terms.iter().map(|&term| (term, QUESTION)));
@@ -142,6 +150,7 @@ impl Replies {
         let column = |at: usize| secrets.iter().map(|row| row[at]).collect();
         Sweep {
             steps: &self.steps,
+            plugins: &self.plugins,
             secrets: (0..self.secret.terms.len()).map(column).collect(),
             results: vec![vec![0; secrets.len()]; self.steps.len()],
         }
@@ -174,6 +183,7 @@ fn is_fold(op: Op) -> bool {
 /// Some secrets, laid out to answer one question after another.
 pub struct Sweep<'r> {
     steps: &'r [Step],
+    plugins: &'r [Named],
     /// A column for each term.
     secrets: Vec<Vec<i64>>,
     results: Vec<Vec<i64>>,
@@ -214,7 +224,7 @@ impl Sweep<'_> {
                         Values::Each(values) => values[secret],
                         Values::Same(value) => value,
                     }));
-                    *result = apply(*op, data, &arguments, &mut pool);
+                    *result = apply(*op, data, &arguments, &mut pool, self.plugins);
                 }
                 continue;
             }

@@ -24,6 +24,14 @@ impl Input {
         }
     }
 
+    pub fn subscribe(&self, on: &mut Subscriptions) {
+        match self {
+            Self::Lit(lit) => [*lit, !*lit].into_iter().for_each(|lit| on.truth(lit)),
+            Self::View(view) => on.variable(view.variable),
+            Self::Int(int) => on.int(*int),
+        }
+    }
+
     #[inline]
     pub fn value(&self, store: &Store) -> Option<i64> {
         match self {
@@ -84,13 +92,7 @@ impl Check {
 impl Propagator for Check {
     fn subscribe(&self, on: &mut Subscriptions) {
         on.int(self.result);
-        for input in &self.inputs {
-            match input {
-                Input::Lit(lit) => [*lit, !*lit].into_iter().for_each(|lit| on.truth(lit)),
-                Input::View(view) => on.variable(view.variable),
-                Input::Int(int) => on.int(*int),
-            }
-        }
+        self.inputs.iter().for_each(|input| input.subscribe(on));
     }
 
     fn propagate(&mut self, store: &mut Store, _: &[u32]) -> Outcome {

@@ -276,7 +276,7 @@ impl Builder<'_> {
                 None => self.scopes.recursive_calls += 1,
             }
             (arity..=arity, ExprKind::Call(index, arguments))
-        } else if let Some(index) = self.builtins.iter().position(|builtin| builtin.name == name) {
+        } else if let Some(index) = self.builtins.iter().rposition(|builtin| builtin.name == name) {
             if let [Expr { kind: ExprKind::Name(_), .. }, ..] = arguments[..] {
                 self.scopes.uses[first_read].1 = self.builtins[index].keys_only;
             }

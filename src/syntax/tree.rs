@@ -1,6 +1,7 @@
 //! The syntax tree, with every name already resolved to a slot or a function.
 
 use crate::error::{Source, Span};
+use crate::plugins::Plugins;
 
 /// A parsed model file, with the files that it includes.
 #[derive(Debug, Default)]
@@ -14,6 +15,7 @@ pub struct Tree {
     /// How many slots the names outside functions need.
     pub global_slots: usize,
     pub comprehensions: usize,
+    pub plugins: Plugins,
 }
 
 #[derive(Debug)]

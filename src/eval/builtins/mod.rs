@@ -7,6 +7,7 @@ mod graphs;
 mod grids;
 mod numbers;
 mod pattern;
+mod plugins;
 mod text;
 mod walks;
 
@@ -19,6 +20,7 @@ use self::folds::Fold;
 use super::{Evaluator, Phase, Value};
 use crate::error::Fallible;
 use crate::model::Op;
+use crate::plugins::{Named, Plugins};
 use crate::syntax::{Comprehension, Expr, ExprKind, Signature};
 
 type Run = fn(&mut Evaluator, &[Value]) -> Fallible<Value>;
@@ -111,19 +113,24 @@ static BUILTINS: &[Builtin] = &[
     builtin("walks", 2..=2, SHAPES, walks::walks),
 ];
 
-pub fn signatures() -> Vec<Signature> {
+/// The built-ins, then the plug-ins.
+pub fn signatures(plugins: &Plugins) -> Vec<Signature> {
     let signature = |builtin: &Builtin| Signature {
         name: builtin.name,
         arity: builtin.arity.clone(),
         keys_only: builtin.traits & KEYS_ONLY != 0,
     };
-    BUILTINS.iter().map(signature).collect()
+    let plugged =
+        |&Named { name, arity, .. }: &Named| Signature { name, arity: arity..=arity, keys_only: false };
+    BUILTINS.iter().map(signature).chain(plugins.constraints.iter().map(plugged)).collect()
 }
 
 impl Evaluator<'_> {
     #[inline(never)]
     pub(super) fn call_builtin(&mut self, index: usize, arguments: &[Expr]) -> Fallible<Value> {
-        let builtin = &BUILTINS[index];
+        let Some(builtin) = BUILTINS.get(index) else {
+            return self.call_plugin(index - BUILTINS.len(), arguments);
+        };
         match arguments {
             [Expr { kind: ExprKind::Comprehension(comprehension), .. }] => {
                 self.recall(comprehension, |this| this.run_over(builtin, comprehension))
