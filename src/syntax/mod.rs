@@ -4,6 +4,8 @@ mod expression;
 mod files;
 mod forks;
 mod grammar;
+#[cfg(test)]
+mod highlighting;
 mod scopes;
 mod shipped;
 mod slips;
