@@ -123,10 +123,10 @@ pub(crate) struct Place<'a> {
 }
 
 /// A bad model, data file or setting. It is a [`miette::Diagnostic`], which shows the place.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Error(Box<Report>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Report {
     message: String,
     severity: Severity,
@@ -211,7 +211,7 @@ impl Diagnostic for Error {
 }
 
 /// Lines from the middle of a file. Data is streamed, so the lines above are gone.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Excerpt {
     source: NamedSource<String>,
     lines_above: usize,

@@ -13,6 +13,8 @@
 //! # Ok::<(), btsolve::Error>(())
 //! ```
 
+mod count;
+mod crew;
 mod data;
 mod engine;
 mod error;
@@ -33,12 +35,13 @@ mod syntax;
 mod task;
 mod tree;
 
-pub use data::Data;
+pub use data::{Data, PuzzleData};
 pub use engine::Order;
 pub use error::Error;
 pub use generate::{Difficulty, Ending, Generator, Puzzle, Recipe, Symmetry};
 pub use limits::Stop;
 pub use lower::{Options, Prune};
+pub use num_bigint::BigUint;
 pub use play::{Code, Game, Remaining, Strategy, Verdict};
 pub use plugins::{Conflict, Constraint, Domains, Plugins, Variable, VariableOrder};
 pub use program::Program;
@@ -46,7 +49,7 @@ pub use render::svg::{Picture, Sheet};
 pub use search::{Search, Solution};
 pub use solver::Solver;
 pub use syntax::ShippedModel;
-pub use task::{Progress, Stats, Status, Summary, Task};
+pub use task::{Progress, Shard, Stats, Status, Summary, Task};
 pub use tree::{SearchTree, TreeFormat};
 
 #[cfg(doctest)]

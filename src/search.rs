@@ -1,14 +1,17 @@
 //! The search of one puzzle: optimizes if there is an objective, then lists or counts solutions.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use crate::engine::{Int, Lit, State, Step};
+use num_bigint::BigUint;
+
+use crate::count::Counter;
+use crate::crew::Crew;
+use crate::engine::{Cube, Engine, Int, Lit, Rivals, State, Step};
 use crate::error::{Error, Fault};
 use crate::eval::Shown;
 use crate::solver::Solver;
-use crate::task::{Progress, Stats, Status, Summary, Task};
+use crate::task::{Progress, Shard, Stats, Status, Summary, Task};
 
-const REPORT_INTERVAL: Duration = Duration::from_millis(50);
 /// After this many improvements in a row that each came at once, the search tries larger steps.
 const EASY_IMPROVEMENTS: u32 = 8;
 
@@ -43,10 +46,15 @@ pub struct Search<'s, 'p> {
     task: Task,
     stage: Stage,
     count: u128,
+    large_count: Option<BigUint>,
     best: Option<i64>,
     /// Less the work that the engine is counting now.
     stats: Stats,
-    last_report: Instant,
+    /// Threads are due some time after this.
+    started: Instant,
+    rivals: Option<Rivals>,
+    /// The subtrees of a shard that are still to be listed.
+    cubes: Vec<Cube>,
 }
 
 impl<'s, 'p> Search<'s, 'p> {
@@ -54,7 +62,21 @@ impl<'s, 'p> Search<'s, 'p> {
         let (stage, now) =
             (if solver.problem.is_some() { Stage::Fresh } else { Stage::Stopped }, Instant::now());
         let stats = Stats { build_time: now - started, ..Stats::default() };
-        Self { solver, task, stage, count: 0, best: None, stats, last_report: now }
+        solver.crew.reporter.last = Some(now);
+        // A thread needs a copy of the engine, which is small beside a search as long as the building.
+        let started = now + stats.build_time;
+        Self {
+            solver,
+            task,
+            stage,
+            count: 0,
+            large_count: None,
+            best: None,
+            stats,
+            started,
+            rivals: None,
+            cubes: Vec::new(),
+        }
     }
 
     /// The next solution that the task asks for. Under [`Task::Count`] it counts them, and gives none.
@@ -74,6 +96,13 @@ impl<'s, 'p> Search<'s, 'p> {
     pub fn summary(&self) -> Summary {
         let status = match (self.stage, self.count, self.task) {
             (Stage::Stopped | Stage::Fresh, ..) => Status::Unknown,
+            (Stage::Exhausted, 0, _) if self.shard().is_some() => {
+                if self.best.is_some() {
+                    Status::Optimal
+                } else {
+                    Status::Solved
+                }
+            }
             (Stage::Exhausted, 0, _) => Status::Unsolvable,
             (Stage::Exhausted, 1, Task::Unique) => Status::Unique,
             (_, 2.., Task::Unique) => Status::Multiple,
@@ -84,10 +113,16 @@ impl<'s, 'p> Search<'s, 'p> {
         Summary {
             status,
             count: self.count,
+            large_count: self.large_count.clone(),
+            shard: self.shard(),
             exhausted: self.stage == Stage::Exhausted,
             objective: self.best,
             stats: self.stats,
         }
+    }
+
+    fn shard(&self) -> Option<Shard> {
+        self.solver.shard.filter(|_| matches!(self.task, Task::All | Task::Count))
     }
 
     fn wanted(&self) -> u64 {
@@ -104,7 +139,10 @@ impl<'s, 'p> Search<'s, 'p> {
             let wanted = self.wanted();
             self.stage = if wanted == 0 { Stage::Enough } else { Stage::Searching };
             if let Some((objective, maximize)) = self.objective() {
+                // Shards must cut up the same engine, whatever has happened to it in the meantime.
+                let unused = self.shard().and_then(|_| self.solver.problem.clone());
                 self.optimize(objective, maximize);
+                self.solver.problem = unused.or(self.solver.problem.take());
                 let Some(best) = self.best else { return false };
                 if wanted == 1 || self.stage == Stage::Stopped {
                     self.count = (self.task != Task::Count).into();
@@ -113,6 +151,10 @@ impl<'s, 'p> Search<'s, 'p> {
                 }
                 self.solver.clues.extend([objective.at_least(best), objective.at_most(best)]);
                 self.stage = Stage::Searching;
+            }
+            if self.task == Task::Count {
+                self.count_all();
+                return false;
             }
             self.start(wanted);
         }
@@ -125,65 +167,97 @@ impl<'s, 'p> Search<'s, 'p> {
 
     fn start(&mut self, wanted: u64) {
         if let Some(problem) = &mut self.solver.problem {
-            problem.engine.start(&self.solver.clues, wanted);
+            self.rivals = None;
+            match self.solver.shard.filter(|_| self.task == Task::All && wanted > 1) {
+                Some(shard) => {
+                    self.cubes = shard.cubes(&mut problem.engine, &self.solver.clues);
+                    problem.engine.start(&[Lit::FALSE], wanted);
+                }
+                None => problem.engine.start(&self.solver.clues, wanted),
+            }
         }
+    }
+
+    fn count_all(&mut self) {
+        let Solver { problem: Some(problem), evaluator, clues, crew, options, cache, shard, .. } =
+            self.solver
+        else {
+            return;
+        };
+        let (stats, shard, best, started) = (&mut self.stats, *shard, self.best, self.started);
+        let count = Counter { crew, options, cache, stats, shard, best, started }.count(
+            problem,
+            &mut evaluator.model,
+            clues,
+        );
+        self.stage = if count.is_complete { Stage::Exhausted } else { Stage::Stopped };
+        self.count = u128::try_from(&count.solutions).unwrap_or(u128::MAX);
+        self.large_count = Some(count.solutions).filter(|_| self.count == u128::MAX);
     }
 
     fn enumerate(&mut self) -> bool {
-        let terms = &self.solver.evaluator.model.terms;
-        let lists_trails = self.task != Task::Count
-            || self.solver.problem.as_ref().is_some_and(|problem| problem.has_trails(terms));
-        while self.stage != Stage::Enough {
-            let stopped = self.solver.is_stopped();
-            let Some(problem) = &mut self.solver.problem else { break };
-            if !(self.stage == Stage::Found && lists_trails && !stopped && problem.next_trails()) {
-                if self.stage == Stage::Found {
-                    problem.engine.move_on();
-                }
-                if !self.run(lists_trails) {
-                    // A stop may come before the first optimal solution is found again.
-                    let is_best_kept = self.best.is_some() && self.count == 0 && self.task != Task::Count;
-                    self.count += u128::from(is_best_kept);
-                    return is_best_kept;
-                }
+        let stopped = self.solver.is_stopped();
+        let Some(problem) = self.solver.problem.as_mut().filter(|_| self.stage != Stage::Enough) else {
+            return false;
+        };
+        if !(self.stage == Stage::Found && !stopped && problem.next_trails()) {
+            if self.stage == Stage::Found {
+                // The rivals do not know of the solution, and would find it again.
+                self.rivals = None;
+                problem.engine.move_on();
             }
-            self.count += 1;
-            self.stage = if self.count == self.wanted().into() { Stage::Enough } else { Stage::Found };
-            if self.task != Task::Count {
-                self.read();
-                return true;
+            if !self.run() {
+                // A stop may come before the first optimal solution is found again.
+                let is_best_kept = self.stage == Stage::Stopped && self.best.is_some() && self.count == 0;
+                self.count += u128::from(is_best_kept);
+                return is_best_kept;
             }
         }
-        false
+        self.count += 1;
+        self.stage = if self.count == self.wanted().into() { Stage::Enough } else { Stage::Found };
+        self.read();
+        true
     }
 
     /// Runs the engine to its next solution. If there is none, the stage says why.
-    fn run(&mut self, lists_trails: bool) -> bool {
+    fn run(&mut self) -> bool {
         while !self.solver.is_stopped() {
-            let Solver { problem: Some(problem), evaluator, report, .. } = &mut *self.solver else { break };
-            let engine = &mut problem.engine;
-            let (nodes, failures) = (engine.nodes, engine.failures);
-            let step = engine.search();
-            self.stats.nodes += engine.nodes - nodes;
-            self.stats.failures += engine.failures - failures;
+            let Solver { problem: Some(problem), evaluator, crew, .. } = &mut *self.solver else { break };
+            let (engine, Crew { threads, reporter }) = (&mut problem.engine, crew);
+            let work = |engine: &Engine, rivals: &Option<Rivals>| {
+                let (nodes, failures) = rivals.as_ref().map_or((0, 0), Rivals::work);
+                (nodes + engine.nodes, failures + engine.failures)
+            };
+            let mut report = |engine: &Engine| {
+                reporter.report(Progress { count: self.count, share: engine.share(), objective: self.best })
+            };
+            let before = work(engine, &self.rivals);
+            let step = match &mut self.rivals {
+                Some(rivals) if let Some(pool) = threads.pool_after(self.started) => {
+                    rivals.race(engine, pool, &mut report)
+                }
+                _ => engine.search(),
+            };
+            let after = work(engine, &self.rivals);
+            self.stats.nodes += after.0 - before.0;
+            self.stats.failures += after.1 - before.1;
             match step {
                 Step::Solution => {
-                    if lists_trails {
-                        problem.first_trails(&evaluator.model.terms);
-                    }
+                    problem.first_trails(&evaluator.model.terms);
                     return true;
                 }
+                Step::Exhausted if let Some(cube) = self.cubes.pop() => engine.start(&cube, u64::MAX),
                 Step::Exhausted => {
                     self.stage = Stage::Exhausted;
                     return false;
                 }
                 Step::Stopped => break,
                 Step::Pause => {
-                    if let Some(report) =
-                        report.as_mut().filter(|_| self.last_report.elapsed() >= REPORT_INTERVAL)
+                    report(engine);
+                    if engine.can_race()
+                        && let Some(pool) = threads.pool_after(self.started)
                     {
-                        report(Progress { count: self.count, share: engine.share(), objective: self.best });
-                        self.last_report = Instant::now();
+                        self.rivals = Some(Rivals::of(engine, pool.current_num_threads() - 1));
                     }
                 }
             }
@@ -196,7 +270,7 @@ impl<'s, 'p> Search<'s, 'p> {
     fn optimize(&mut self, objective: Int, maximize: bool) {
         self.start(1);
         let (mut easy, mut failures) = (0u32, 0);
-        while self.run(true) {
+        while self.run() {
             self.read();
             let Some(problem) = &mut self.solver.problem else { break };
             let best = *self.best.insert(problem.engine.store().low(objective));
@@ -213,6 +287,7 @@ impl<'s, 'p> Search<'s, 'p> {
                 .rev()
                 .map(|doublings| better_by(1 << doublings));
             let wish = steps.find(|&wish| !problem.engine.rules_out(wish));
+            self.rivals.iter_mut().for_each(|rivals| rivals.demand(better_by(1), &problem.engine));
             problem.engine.demand(better_by(1), wish);
         }
     }

@@ -1,16 +1,17 @@
 //! Takes a program through its puzzles: evaluate, lower, search.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use crate::crew::Crew;
 use crate::data::Data;
 use crate::engine::Lit;
-use crate::error::{Cause, Error};
+use crate::error::{Cause, Error, Fault};
 use crate::eval::Evaluator;
 use crate::lower::{self, Options, Problem, Prune, Rules};
 use crate::model::{Assignment, Part};
 use crate::program::Program;
 use crate::search::Search;
-use crate::task::{Progress, Task};
+use crate::task::{Progress, Shard, Task};
 
 /// Solves the puzzles of one program, one after another.
 ///
@@ -18,8 +19,8 @@ use crate::task::{Progress, Task};
 pub struct Solver<'p> {
     pub(crate) program: &'p Program,
     pub(crate) evaluator: Evaluator<'p>,
-    options: Options,
-    cache: lower::Cache,
+    pub(crate) options: Options,
+    pub(crate) cache: lower::Cache,
     pub(crate) problem: Option<Problem>,
     /// If `problem` lacks the clues and can be used again: each part's stamp, or 0 for one that it lacks.
     reusable: Option<Vec<u64>>,
@@ -28,7 +29,8 @@ pub struct Solver<'p> {
     /// What the current puzzle adds to `problem`.
     pub(crate) clues: Vec<Lit>,
     pub(crate) assignment: Assignment,
-    pub(crate) report: Option<Box<dyn FnMut(Progress) + 'p>>,
+    pub(crate) crew: Crew<'p>,
+    pub(crate) shard: Option<Shard>,
     warn: Option<Box<dyn FnMut(Error) + 'p>>,
 }
 
@@ -45,14 +47,31 @@ impl<'p> Solver<'p> {
             not_reusable: None,
             clues: Vec::new(),
             assignment: Assignment::default(),
-            report: None,
+            crew: Crew::default(),
+            shard: None,
             warn: None,
         }
     }
 
+    /// Lets a search that has lasted for `delay` go on with `threads` threads. The default is one.
+    ///
+    /// They share out a count, or race for an optimum or for one or two solutions. Counts, optima and
+    /// verdicts are the same with any number, but which of several solutions comes first may vary.
+    /// To spread many puzzles over threads, see [`Data::into_puzzles`].
+    pub fn use_threads(&mut self, threads: usize, delay: Duration) {
+        self.crew.threads.set(threads, delay);
+    }
+
+    /// Has [`Task::Count`] and [`Task::All`] cover only one share of each puzzle's solutions.
+    ///
+    /// The shares make up the whole if each solver has the same program, options and data.
+    pub fn use_shard(&mut self, shard: Shard) {
+        self.shard = Some(shard);
+    }
+
     /// Has `report` called about every 50 ms during a search.
     pub fn on_progress(&mut self, report: impl FnMut(Progress) + 'p) {
-        self.report = Some(Box::new(report));
+        self.crew.reporter.listener = Some(Box::new(report));
     }
 
     /// Has `warn` called with each likely slip in the model, once, as puzzles are built.
@@ -84,7 +103,7 @@ impl<'p> Solver<'p> {
     }
 
     fn lower(&mut self, task: Task) {
-        if !self.reuse() {
+        if self.shard.is_some() || !self.reuse() {
             self.clues.clear();
             let model = &mut self.evaluator.model;
             (self.problem, self.reusable) = (None, None);
@@ -132,7 +151,14 @@ pub(crate) fn evaluate(evaluator: &mut Evaluator, program: &Program, data: &mut 
     match evaluator.next_puzzle(data) {
         Ok(()) => data.end_puzzle().map(|()| true),
         Err(fault) if matches!(fault.0.cause, Cause::Stopped) => Ok(false),
-        Err(fault) if matches!(fault.0.cause, Cause::Data(_)) => Err(fault.report(&[])),
-        Err(fault) => Err(data.blame(fault.report(&program.tree.sources))),
+        Err(fault) => Err(explain_fault(fault, program, data)),
+    }
+}
+
+/// An error with its places in the model and in the puzzle that `data` has begun.
+pub(crate) fn explain_fault(fault: Fault, program: &Program, data: &Data) -> Error {
+    match fault.0.cause {
+        Cause::Data(_) => fault.report(&[]),
+        _ => data.blame(fault.report(&program.tree.sources)),
     }
 }

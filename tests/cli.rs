@@ -49,6 +49,76 @@ fn the_example_is_used_only_without_data_and_settings() {
     assert_eq!(run(CHOICE, "5", "data.txt --count --threads 4 --seed 9").out, "exactly 5 solutions\n");
 }
 
+fn numbers(last: usize) -> String {
+    (0..last).map(|at| format!("{}\n", at * 7 % 23)).collect()
+}
+
+#[test]
+fn threads_print_what_one_thread_prints() {
+    let model = format!("var unused in 1..1 {CHOICE}");
+    for (data, arguments) in [
+        (numbers(6000), "--count --format data"),
+        (numbers(3000), "--all --prune check --order input"),
+        (numbers(3000) + "500\n4\n", "--count --format json"),
+        (numbers(3000) + "four\n4\n", "--count"),
+    ] {
+        let [one, many] =
+            [1, 4].map(|threads| run(&model, &data, &format!("data.txt {arguments} --threads {threads}")));
+        assert!(one.out.lines().count() >= 3000 && one.err.contains("unused"), "{}", one.err);
+        assert_eq!((one.code, one.err), (many.code, many.err));
+        assert!(one.out == many.out, "{arguments}");
+    }
+}
+
+#[test]
+fn threads_answer_a_puzzle_while_the_next_is_awaited() {
+    let (mut child, _folder) = start(CHOICE, &[], "- --count --format data --threads 2");
+    let (mut input, mut output) =
+        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    writeln!(input, "# numbers").unwrap();
+    for round in 0..200 {
+        writeln!(input, "{}", round % 99).unwrap();
+        assert_eq!(output.next().unwrap().unwrap(), (round % 99).to_string());
+    }
+    writeln!(input, "100").unwrap();
+    assert_eq!(finish(child).code, 2);
+}
+
+#[test]
+fn shards_deal_out_the_puzzles_of_a_file() {
+    let lines = |arguments: &str| {
+        let out = run(CHOICE, &numbers(100), &format!("data.txt --count --format json {arguments}")).out;
+        out.lines().map(String::from).collect::<Vec<_>>()
+    };
+    let whole = lines("");
+    for shard in 1..=3 {
+        let expected: Vec<_> = whole.iter().skip(shard - 1).step_by(3).cloned().collect();
+        assert_eq!(lines(&format!("--shard {shard}/3")), expected);
+    }
+    assert_eq!(run(CHOICE, "", "--shard 0/3").code, 2);
+    assert_eq!(run(CHOICE, "", "--shard 4/3").code, 2);
+}
+
+#[test]
+fn shards_divide_a_single_count_and_an_empty_one_is_no_failure() {
+    let shares =
+        (1..=5).map(|shard| run(CHOICE, "", &format!("-D k=3 --count --format data --shard {shard}/5")));
+    let shares: Vec<_> =
+        shares.map(|Outcome { code, out, .. }| (code, out.trim().parse().unwrap())).collect();
+    assert_eq!(shares, [(0, 1), (0, 1), (0, 1), (0, 0), (0, 0)]);
+    let json = run(CHOICE, "", "-D k=3 --count --format json --shard 5/5").out;
+    assert_eq!(json.trim(), r#"{"puzzle":1,"status":"solved","count":0,"shard":"5/5"}"#);
+}
+
+#[test]
+fn a_count_of_any_size_is_printed_whole() {
+    let googol = format!("1{}", "0".repeat(100));
+    let counted = |format: &str| run("var x[1..100] in 0..9", "", &format!("--count --format {format}")).out;
+    assert_eq!(counted("text"), format!("exactly {googol} solutions\n"));
+    assert_eq!(counted("data"), format!("{googol}\n"));
+    assert_eq!(counted("json"), format!("{{\"puzzle\":1,\"status\":\"solved\",\"count\":{googol}}}\n"));
+}
+
 #[test]
 fn json_has_a_line_per_solution_and_per_puzzle() {
     let Outcome { code, out, err } = run(CHOICE, "1\n0", "data.txt --unique --format json");

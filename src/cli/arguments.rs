@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use btsolve::{Options, Order, Prune, Stop, Task};
+use btsolve::{Options, Order, Prune, Shard, Stop, Task};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
 const EXAMPLES: &str = "\
@@ -107,15 +107,18 @@ pub struct Arguments {
     #[arg(long, value_name = "N", requires = "tree", default_value_t = 2000)]
     #[arg(value_parser = value_parser!(u32).range(1..=20_000))]
     pub tree_nodes: u32,
-    /// The most threads to use; the search uses one
+    /// The most threads to use [default: one for each core, or 1 with --seed]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     threads: Option<u32>,
+    /// Do only share K of N: of the puzzles, or of a single puzzle's --count or --all
+    #[arg(long, value_name = "K/N", value_parser = shard, conflicts_with = "tree")]
+    pub shard: Option<Shard>,
     /// Stop the whole run after this long, and print what was found
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
-    /// The seed of the search's random choices
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    /// The seed of the search's random choices [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -141,13 +144,29 @@ impl Arguments {
     }
 
     pub fn options(&self, stop: Stop) -> Options {
-        Options { prune: self.prune, order: self.order, seed: self.seed, stop }
+        Options { prune: self.prune, order: self.order, seed: self.seed.unwrap_or(0), stop }
+    }
+
+    /// Whoever names a seed wants the same output every time, which takes a single thread.
+    pub fn threads(&self) -> usize {
+        match self.threads.or(self.seed.map(|_| 1)) {
+            Some(1) => 1,
+            most => std::thread::available_parallelism()
+                .map_or(1, usize::from)
+                .min(most.unwrap_or(u32::MAX) as usize),
+        }
     }
 }
 
 pub fn setting(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE, such as n=8")?;
     Ok((name.trim().into(), value.into()))
+}
+
+fn shard(text: &str) -> Result<Shard, &'static str> {
+    let number = |part: &str| part.trim().parse().ok();
+    let shard = text.split_once('/').and_then(|(share, count)| Shard::new(number(share)?, number(count)?));
+    shard.ok_or("write it as K/N with K from 1 to N, such as 2/7")
 }
 
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {

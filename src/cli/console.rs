@@ -1,18 +1,20 @@
 //! Standard output, buffered but never left waiting, and the progress line beside it.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use btsolve::{Progress, Stop};
+use btsolve::{Progress, Status, Stop};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
-use super::tally::Exit;
+use super::results::Outlet;
+use super::tally::{Exit, Tally};
 
-const BUFFER_BYTES: usize = 1 << 16;
+pub const BUFFER_BYTES: usize = 1 << 16;
 /// How long a result may wait in the buffer.
-const FLUSH_INTERVAL: Duration = Duration::from_millis(50);
+pub const FLUSH_INTERVAL: Duration = Duration::from_millis(50);
 /// Shorter runs show no progress line.
 const PATIENCE: Duration = Duration::from_secs(1);
 
@@ -21,6 +23,11 @@ pub type SharedConsole = Rc<RefCell<Console>>;
 pub struct Console {
     pub buffer: Vec<u8>,
     pub puzzles_done: u64,
+    pub tally: Tally,
+    /// What to do while no data comes. It says whether it has more to do soon.
+    pub while_waiting: Option<Rc<dyn Fn() -> bool>>,
+    /// Each thread meets the same warnings.
+    warnings: HashSet<String>,
     /// Why nothing more can be written.
     pub failure: Option<io::Error>,
     pub started: Instant,
@@ -37,6 +44,9 @@ impl Console {
         Self {
             buffer: Vec::new(),
             puzzles_done: 0,
+            tally: Tally::default(),
+            while_waiting: None,
+            warnings: HashSet::new(),
             failure: None,
             started,
             flushed: started,
@@ -122,6 +132,31 @@ impl Console {
         self.settle();
         // With standard error closed there is nobody left to tell.
         let _ = writeln!(io::stderr(), "{text}");
+    }
+}
+
+impl Outlet for Console {
+    fn buffer(&mut self) -> &mut Vec<u8> {
+        &mut self.buffer
+    }
+
+    fn solution_done(&mut self) {
+        Console::solution_done(self);
+    }
+
+    fn verdict(&mut self, status: Status) {
+        self.tally.add(status);
+        self.puzzle_done();
+    }
+
+    fn searching(&mut self, progress: Progress) {
+        Console::searching(self, progress);
+    }
+
+    fn warn(&mut self, warning: String) {
+        if self.warnings.insert(warning.clone()) {
+            self.remark(&warning);
+        }
     }
 }
 

@@ -12,6 +12,7 @@ use super::console::SharedConsole;
 
 const CHUNK_BYTES: usize = 1 << 16;
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
+const BUSY_POLL_INTERVAL: Duration = Duration::from_millis(1);
 
 type Chunk = io::Result<Vec<u8>>;
 
@@ -88,6 +89,19 @@ impl Stream {
         let (console, stop) = (console.clone(), stop.clone());
         Self { start: Some(start), chunks, chunk: io::Cursor::default(), console, stop }
     }
+
+    /// Whoever writes the data may be waiting for the results so far.
+    fn wait(&self) -> Result<Chunk, RecvTimeoutError> {
+        let task = self.console.borrow().while_waiting.clone();
+        let is_busy = task.is_some_and(|task| task());
+        self.console.borrow_mut().flush();
+        match is_busy {
+            true => self.chunks.recv_timeout(BUSY_POLL_INTERVAL),
+            false => {
+                self.chunks.recv_timeout(POLL_INTERVAL).inspect_err(|_| self.console.borrow_mut().settle())
+            }
+        }
+    }
 }
 
 impl Read for Stream {
@@ -96,14 +110,13 @@ impl Read for Stream {
             std::thread::Builder::new().spawn(start)?;
         }
         while self.chunk.position() == self.chunk.get_ref().len() as u64 {
-            self.console.borrow_mut().flush();
-            match self.chunks.recv_timeout(POLL_INTERVAL) {
+            match self.chunks.try_recv().or_else(|_| self.wait()) {
                 Ok(chunk) => self.chunk = io::Cursor::new(chunk?),
                 Err(RecvTimeoutError::Disconnected) => return Ok(0),
                 Err(RecvTimeoutError::Timeout) if self.stop.requested() => {
                     return Err(io::Error::other("stopped"));
                 }
-                Err(RecvTimeoutError::Timeout) => self.console.borrow_mut().settle(),
+                Err(RecvTimeoutError::Timeout) => {}
             }
         }
         self.chunk.read(into)

@@ -12,7 +12,9 @@ mod models;
 mod pictures;
 mod play;
 mod replay;
+mod results;
 mod solve;
+mod spread;
 mod tally;
 mod tree;
 
@@ -57,6 +59,10 @@ pub fn main() -> ExitCode {
         None => {
             let arguments = solve.expect("without a subcommand, clap requires the model");
             under_limit(arguments.time_limit, |console, stop| match arguments.format {
+                Format::Svg if arguments.shard.is_some() => {
+                    console.borrow_mut().remark("`--shard` is for scripts: use it with text, json or data");
+                    Exit::BadInput
+                }
                 Format::Svg => pictures::run(&arguments, &console, &stop),
                 _ => solve::run(arguments, console, stop),
             })

@@ -1,11 +1,11 @@
 //! `--format svg`: every answer of a run, on one sheet.
 
-use btsolve::{Error, Picture, Program, Search, Sheet, Solver, Status, Stop};
+use btsolve::{Error, Picture, Program, Search, Sheet, Status, Stop};
 
 use super::arguments::Arguments;
 use super::console::SharedConsole;
 use super::tally::{Exit, Tally};
-use super::{append, report, tree};
+use super::{append, report, results, tree};
 
 pub fn run(arguments: &Arguments, console: &SharedConsole, stop: &Stop) -> Exit {
     let mut run = Run { arguments, console, sheet: Sheet::default(), tally: Tally::default(), held: None };
@@ -47,11 +47,8 @@ impl Run<'_> {
     fn solve_all(&mut self, stop: &Stop) -> Result<(), Error> {
         let program = Program::load(&self.arguments.model)?;
         let mut data = tree::data_after_drawing(&program, self.arguments, self.console, stop)?;
-        let mut solver = Solver::new(&program, self.arguments.options(stop.clone()));
-        let console = self.console.clone();
-        solver.on_progress(move |progress| console.borrow_mut().searching(progress));
-        let console = self.console.clone();
-        solver.on_warning(move |warning| console.borrow_mut().remark(&report(warning)));
+        let mut solver = results::solver(&program, self.arguments, stop, self.console);
+        solver.use_threads(self.arguments.threads(), super::solve::THREAD_DELAY);
         while let Some(mut search) = solver.next_puzzle(&mut data, self.arguments.task())? {
             if self.draw(&mut search)? == Status::Unknown {
                 break;

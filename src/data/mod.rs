@@ -12,6 +12,7 @@ mod json_value;
 mod lines;
 mod notes;
 mod one_line;
+mod puzzle;
 mod records;
 mod rows;
 mod rules;
@@ -30,7 +31,8 @@ use crate::{Program, Stop};
 use fields::Cut;
 use json::Json;
 use lines::Lines;
-use text::{Cursor, Text};
+pub use puzzle::PuzzleData;
+use text::{Cursor, GridKeys, Text};
 
 /// The puzzles to solve: any number of files or texts, and settings that hold for all of them.
 ///
@@ -55,11 +57,13 @@ pub struct Data {
 enum Origin {
     Path(PathBuf),
     Open(Box<Lines>),
+    Read(PuzzleData),
 }
 
 enum Source {
     Text(Box<Text>),
     Json(Box<Json>),
+    Read(PuzzleData, GridKeys),
 }
 
 struct Setting {
@@ -162,7 +166,8 @@ impl Data {
         if !has_more {
             match self.waiting.pop_front() {
                 Some(origin) => {
-                    (self.current, self.puzzles_in_file) = (Some(Source::open(origin, &self.stop)?), 0)
+                    self.current = Some(Source::open(origin, self.current.take(), &self.stop)?);
+                    self.puzzles_in_file = 0;
                 }
                 None if self.puzzles > 0 => return Ok(false),
                 None => {}
@@ -188,7 +193,7 @@ impl Data {
         let text = match &mut self.current {
             Some(Source::Text(text)) => text,
             Some(Source::Json(json)) => return json.end_puzzle(&self.names),
-            None => return Ok(()),
+            Some(Source::Read(..)) | None => return Ok(()),
         };
         if self.leading_type.is_none() && text.next_filled(text.cursor.line).is_some() {
             let help = match self.names.is_empty() {
@@ -207,18 +212,22 @@ impl Data {
 
     /// Adds the place of the current puzzle to an error that the model met on it.
     pub(crate) fn blame(&self, error: Error) -> Error {
+        match self.place() {
+            Some(place) => error.with_related(vec![place]),
+            None => error,
+        }
+    }
+
+    fn place(&self) -> Option<Error> {
         let message = |lines: &Lines| format!("in puzzle {} of {}", self.puzzles_in_file, lines.name());
         let label = "which starts here";
-        let place = match self.current.as_ref().filter(|_| !self.misread) {
+        match self.current.as_ref().filter(|_| !self.misread) {
             Some(Source::Json(json)) => Some(json.error_at_puzzle(message(&json.lines), label)),
             Some(Source::Text(text)) => (text.first_value).map(|line| {
                 text.lines.error(line, text.lines.extent(line), message(&text.lines), Some(label.into()))
             }),
+            Some(Source::Read(puzzle, _)) => puzzle.place.clone(),
             None => None,
-        };
-        match place {
-            Some(place) => error.with_related(vec![place]),
-            None => error,
         }
     }
 
@@ -227,6 +236,7 @@ impl Data {
         match self.current.as_ref()? {
             Source::Text(text) => text.layout,
             Source::Json(json) => json.layout,
+            Source::Read(puzzle, _) => puzzle.layout,
         }
     }
 
@@ -243,6 +253,9 @@ impl Data {
         let text = match &mut self.current {
             Some(Source::Text(text)) => text,
             Some(Source::Json(json)) => return json.value(name, wanted, has_default),
+            Some(Source::Read(puzzle, keys)) => {
+                return Ok(puzzle.values.next().flatten().map(|datum| datum.value(keys)));
+            }
             None => return Ok(None),
         };
         self.leading_type.get_or_insert_with(|| wanted.clone());
@@ -263,8 +276,9 @@ impl Inputs for Data {
 }
 
 impl Source {
-    fn open(origin: Origin, stop: &Stop) -> Result<Self, Error> {
+    fn open(origin: Origin, last: Option<Self>, stop: &Stop) -> Result<Self, Error> {
         let mut lines = match origin {
+            Origin::Read(puzzle) => return Ok(Self::read_earlier(puzzle, last)),
             Origin::Open(lines) => *lines,
             Origin::Path(path) => {
                 let name = path.display().to_string();

@@ -13,7 +13,6 @@ const WHOLE: u8 = 64;
 const BOUNDS: u8 = 65;
 /// In place of a bit: the item is its whole word, to be split in the middle.
 const HALVES: u8 = 66;
-const DECAY: f64 = 0.9;
 /// Items of a later rank are taken only when all those of the earlier ones are decided.
 const RANKS: usize = 4;
 
@@ -125,7 +124,7 @@ impl Activity {
     }
 
     /// Credits the facts of one conflict.
-    pub fn bump(&mut self, facts: &[Lit]) {
+    pub fn bump(&mut self, facts: &[Lit], decay: f64) {
         for fact in facts {
             let word = if fact.is_bound() { fact.index() & !1 } else { fact.index() };
             let (domain, mut first) = self.values[word];
@@ -149,7 +148,7 @@ impl Activity {
                 self.raise(item);
             }
         }
-        self.increment /= DECAY;
+        self.increment /= decay;
         if self.increment > 1e100 {
             // Zero is kept for the values that have never been in a heap.
             let scored = self.items.iter_mut().filter(|item| item.activity > 0.0);

@@ -172,7 +172,7 @@ fn wander(engine: &mut Engine, random: &mut fastrand::Rng, solutions: &[Words], 
     if engine.exhausted {
         return;
     }
-    engine.start_learning();
+    engine.start_learning(super::learning::Temper::USUAL);
     for _ in 0..MOVES {
         let Some(lit) = random_decision(engine, random) else {
             engine.backtrack(random.usize(..engine.levels.len().max(1)));

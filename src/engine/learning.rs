@@ -7,14 +7,31 @@ use super::store::Reason;
 use super::watch::Move;
 use super::{Engine, Role, Store, Variable};
 
-/// Restarts come after this many conflicts times the next term of Luby's sequence.
-const RESTART_UNIT: u64 = 500;
 /// The clauses are thinned out after this many conflicts, and each time a little later.
 const REDUCTION_INTERVAL: u64 = 500;
 const REDUCTION_GROWTH: u64 = 25;
 
+/// How restless a search is.
+#[derive(Clone, Copy)]
+pub(super) struct Temper {
+    /// Restarts come after this many conflicts times the next term of Luby's sequence.
+    restart_unit: u64,
+    /// What is left of each activity after a conflict.
+    decay: f64,
+}
+
+impl Temper {
+    pub const USUAL: Self = Self { restart_unit: 500, decay: 0.9 };
+
+    /// The usual one for 0, and then ones unlike it.
+    pub fn numbered(number: usize) -> Self {
+        Self { restart_unit: [500, 100, 2000][number % 3], decay: [0.9, 0.95, 0.8, 0.99][number % 4] }
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Learning {
+    temper: Temper,
     analysis: Analysis,
     pub activity: Activity,
     /// By word: whether a decision on it tells solutions apart.
@@ -55,7 +72,7 @@ impl Learning {
 
 impl Engine {
     /// Turns learning on, at the root.
-    pub(super) fn start_learning(&mut self) {
+    pub(super) fn start_learning(&mut self, temper: Temper) {
         // While solutions are enumerated, those that tell them apart must be decided before helpers.
         let projected = !self.strategy.is_blocking()
             && self.variables.iter().any(|variable| variable.role == Role::Helper);
@@ -75,6 +92,7 @@ impl Engine {
             (rank, 1e-3 * (blamed + 0.01 * (declared + tie_break)))
         });
         self.learning = Some(Box::new(Learning {
+            temper,
             analysis: Analysis::default(),
             activity,
             primary,
@@ -82,7 +100,7 @@ impl Engine {
             glue: 0,
             depth: 0,
             restarts: 0,
-            next_restart: RESTART_UNIT,
+            next_restart: temper.restart_unit,
             reductions: 0,
             next_reduction: REDUCTION_INTERVAL,
         }));
@@ -110,12 +128,15 @@ impl Engine {
             &mut self.network,
             self.levels[level - 1].mark.trail,
         );
-        learning.activity.bump(&learning.analysis.cited);
+        learning.activity.bump(&learning.analysis.cited, learning.temper.decay);
         let (glue, backjump) = (learning.analysis.glue, learning.analysis.backjump_level.max(self.floor));
         learning.conflicts += 1;
         learning.glue += u64::from(glue);
         learning.depth += level as u64;
         let clause = std::mem::take(&mut learning.analysis.clause);
+        if let Some(seat) = &mut self.seat {
+            seat.offer(&clause, glue);
+        }
         self.backtrack(backjump);
         let reason = match clause.len() {
             1 => Reason::AXIOM,
@@ -138,7 +159,7 @@ impl Engine {
         }
         if learning.conflicts >= learning.next_restart {
             learning.restarts += 1;
-            learning.next_restart += RESTART_UNIT * luby(learning.restarts + 1);
+            learning.next_restart += learning.temper.restart_unit * luby(learning.restarts + 1);
             self.backtrack(self.floor);
         }
     }

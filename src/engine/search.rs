@@ -10,13 +10,15 @@ use super::branching::{Branching, Decision, Settled};
 use super::history::History;
 use super::learning::Learning;
 use super::network::Network;
+use super::rivals::Seat;
 use super::store::{Mark, Reason};
 use super::strategy::Strategy;
 use super::watch::{Log, Move};
 use super::{Domain, Lit, Method, Outcome, Role, Settings, State, Store, Variable};
 
-/// How many nodes and failures pass between two [`Step::Pause`]s.
+/// The most nodes and failures between two [`Step::Pause`]s. The first pauses come sooner.
 const WORK_BETWEEN_PAUSES: u64 = 512;
+const FIRST_PAUSE: u64 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
@@ -45,6 +47,8 @@ pub struct Engine {
     pub(super) history: History,
     pub(super) levels: Vec<Level>,
     pub(super) floor: usize,
+    /// How many of the first levels have had their other branch handed to another engine.
+    pub(super) base: usize,
     pub(super) variables: Vec<Variable>,
     pub(super) phases: Vec<u64>,
     pub(super) branching: Branching,
@@ -65,9 +69,14 @@ pub struct Engine {
     pub(super) exhausted: bool,
     pub(super) done: f64,
     pub(super) left: f64,
+    /// What `done` will be at the end.
+    pub(super) end: f64,
     pub nodes: u64,
     pub failures: u64,
     next_pause: u64,
+    pub(super) pause_interval: u64,
+    /// Present in a race.
+    pub(super) seat: Option<Seat>,
     pub(super) assumptions: Assumptions,
     pub(super) log: Option<Box<Log>>,
     /// The move that the log has yet to see.
@@ -96,6 +105,7 @@ impl Engine {
             history: History::default(),
             levels: Vec::new(),
             floor: 0,
+            base: 0,
             variables,
             phases,
             learning: None,
@@ -106,9 +116,12 @@ impl Engine {
             exhausted: true,
             done: 0.0,
             left: 1.0,
+            end: 1.0,
             nodes: 0,
             failures: 0,
             next_pause: 0,
+            pause_interval: WORK_BETWEEN_PAUSES,
+            seat: None,
             assumptions: Assumptions::default(),
             log: None,
             last_move: None,
@@ -126,13 +139,20 @@ impl Engine {
         self.branching.reset();
         (self.learning, self.store.explaining, self.floor) = (None, false, 0);
         (self.bound, self.wish, self.done, self.left) = (Lit::TRUE, None, 0.0, 1.0);
-        (self.nodes, self.failures, self.next_pause) = (0, 0, WORK_BETWEEN_PAUSES);
+        (self.nodes, self.failures, self.next_pause) = (0, 0, FIRST_PAUSE);
+        (self.base, self.end, self.pause_interval, self.seat) = (0, 1.0, WORK_BETWEEN_PAUSES, None);
         (self.assumptions, self.last_move) = (Assumptions::default(), Some(Move::Start));
         self.exhausted = !self.consistent;
         self.store.words.copy_from_slice(&self.root_words);
         self.store.cells.copy_from_slice(&self.root_cells);
         self.pending = self.network.give(&mut self.store, given);
         self.plan(wanted);
+    }
+
+    /// Right after [`Self::start`]: the words once it has propagated, unless that fails.
+    pub fn look_at_root(&mut self) -> Option<Vec<u64>> {
+        self.pending = if self.exhausted { Err(super::Conflict) } else { self.settle() };
+        self.pending.ok().map(|()| self.store.words.clone())
     }
 
     pub fn store(&self) -> &Store {
@@ -168,7 +188,7 @@ impl Engine {
             } else if self.failures >= self.strategy.next_review {
                 self.review();
             } else if self.nodes + self.failures >= self.next_pause {
-                self.next_pause += WORK_BETWEEN_PAUSES;
+                self.next_pause = self.nodes + self.failures + self.next_pause.min(self.pause_interval);
                 return Step::Pause;
             } else if let Some(&lit) = self.assumptions.lits.get(self.levels.len()) {
                 self.assume_next(lit);
@@ -199,7 +219,7 @@ impl Engine {
     }
 
     #[inline]
-    fn choose(&mut self) -> Option<Decision> {
+    pub(super) fn choose(&mut self) -> Option<Decision> {
         let order = self.settings.order;
         if let Some(lit) = self.wish.take().filter(|&lit| self.store.truth(lit).is_none()) {
             return Some(Decision { lit, ways: 2, primary: true });
@@ -255,8 +275,8 @@ impl Engine {
     /// Everything under the decision of `level` is done: takes its negation, one level down.
     #[inline]
     pub(super) fn other_branch(&mut self, level: usize) {
-        let Some(below) = level.checked_sub(1) else {
-            (self.exhausted, self.done) = (true, 1.0);
+        let Some(below) = level.checked_sub(1).filter(|&below| below >= self.base) else {
+            (self.exhausted, self.done) = (true, self.end);
             return;
         };
         let Decision { lit, ways, .. } = self.levels[below].decision;
@@ -274,7 +294,7 @@ impl Engine {
         if self.learning.is_some() && self.strategy.is_blocking() {
             let clause = self.blocking_clause();
             self.backtrack(0);
-            return self.add_at_root(vec![clause]);
+            return self.add_at_root([(clause, None)]);
         }
         self.strategy.solutions += 1;
         self.other_branch(telling);
@@ -299,30 +319,36 @@ impl Engine {
         clause
     }
 
-    /// Adds clauses for the rest of this search.
-    pub(super) fn add_at_root(&mut self, clauses: Vec<Vec<Lit>>) {
+    /// Adds clauses for the rest of this search, or with a glue as if they had been learned.
+    pub(super) fn add_at_root(&mut self, clauses: impl IntoIterator<Item = (Vec<Lit>, Option<u32>)>) {
         let mut units = Vec::new();
-        for mut clause in clauses {
+        for (mut clause, glue) in clauses {
             clause.sort_unstable_by_key(|lit| lit.key());
             clause.dedup_by(Lit::widen_to_cover);
             clause.retain(|&lit| !self.store.refutes(lit));
             match clause[..] {
                 _ if clause.iter().any(|&lit| self.store.holds(lit)) => {}
-                [_, _, ..] => drop(self.network.clauses.add(&clause, None)),
+                [_, _, ..] => drop(self.network.clauses.add(&clause, glue)),
                 _ => units.push(clause.first().copied().unwrap_or(Lit::FALSE)),
             }
         }
-        self.pending = units.into_iter().try_for_each(|unit| self.store.assign(unit, Reason::AXIOM));
+        let mut units = units.into_iter();
+        self.pending =
+            self.pending.and_then(|()| units.try_for_each(|unit| self.store.assign(unit, Reason::AXIOM)));
     }
 
     /// From now on only solutions that satisfy `bound` are wanted; the one in the store does not.
     ///
     /// With a `wish`, the search starts again from the root, and tries that first.
     pub fn demand(&mut self, bound: Lit, wish: Option<Lit>) {
-        self.bound = bound;
         if let Some(learning) = &mut self.learning {
             learning.follow(&self.store, &self.variables);
         }
+        self.tighten(bound, wish);
+    }
+
+    pub(super) fn tighten(&mut self, bound: Lit, wish: Option<Lit>) {
+        self.bound = bound;
         if self.learning.is_some() || wish.is_some() {
             self.backtrack(0);
             (self.floor, self.wish) = (0, wish);

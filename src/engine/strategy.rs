@@ -4,6 +4,7 @@
 //! plainly, which most small puzzles fall to at once, and then gives learning a trial. It stays while
 //! its clauses are much shorter than the search is deep; otherwise it gets a longer trial later.
 
+use super::learning::Temper;
 use super::store::Reason;
 use super::{Engine, Lit, Order};
 use crate::limits::Stop;
@@ -76,7 +77,21 @@ impl Engine {
     /// Turns learning on for good, at the root.
     pub(super) fn commit_to_learning(&mut self) {
         self.strategy = Strategy { wanted: 1, ..Strategy::default() };
-        self.start_learning();
+        self.start_learning(Temper::USUAL);
+    }
+
+    /// At a fixpoint: searches what is left from the root, and with learning for good.
+    pub(super) fn restart_learning(&mut self, temper: Temper) {
+        (self.strategy.trial_end, self.strategy.next_review) = (None, 0);
+        self.resume_learning(temper);
+    }
+
+    fn resume_learning(&mut self, temper: Temper) {
+        if self.learning.is_none() {
+            self.floor = self.levels.len();
+        }
+        self.return_to_root();
+        self.start_learning(temper);
     }
 
     /// Called at a fixpoint.
@@ -101,7 +116,8 @@ impl Engine {
     fn consider_learning(&mut self) {
         let (last_failures, last_done) =
             std::mem::replace(&mut self.strategy.last_review, (self.failures, self.done));
-        let to_come = (self.failures - last_failures) as f64 * (1.0 - self.done) / (self.done - last_done);
+        let to_come =
+            (self.failures - last_failures) as f64 * (self.end - self.done) / (self.done - last_done);
         let is_rich =
             self.strategy.solutions * FAILURES_PER_SOLUTION > self.failures && !self.strategy.is_blocking();
         if is_rich || to_come < NEARLY_DONE * self.failures as f64 {
@@ -114,9 +130,7 @@ impl Engine {
             self.strategy.trial_end =
                 Some(self.failures + SHORTEST_TRIAL.max(self.failures / FAILURES_PER_TRIAL_CONFLICT));
         }
-        self.floor = self.levels.len();
-        self.return_to_root();
-        self.start_learning();
+        self.resume_learning(Temper::USUAL);
     }
 
     /// Backtracks all the way, leaving a clause for each branch below the floor that is done.
@@ -133,8 +147,9 @@ impl Engine {
             let unless = || self.levels[..=depth].iter().map(|level| !level.decision.lit);
             clauses.extend(other_branches.map(|entry| unless().chain([entry.claim]).collect::<Vec<Lit>>()));
         }
+        clauses.extend(self.levels[..self.base].iter().map(|level| vec![level.decision.lit]));
         self.backtrack(0);
-        (self.floor, self.done, self.left) = (0, done, 1.0 - done);
-        self.add_at_root(clauses);
+        (self.floor, self.base, self.done, self.left) = (0, 0, done, self.end - done);
+        self.add_at_root(clauses.into_iter().map(|clause| (clause, None)));
     }
 }

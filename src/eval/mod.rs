@@ -137,14 +137,29 @@ impl<'t> Evaluator<'t> {
 
     /// Makes [`Self::model`] the model of the next puzzle that `inputs` holds.
     pub fn next_puzzle(&mut self, inputs: &mut dyn Inputs) -> Fallible<()> {
+        self.run(self.tree.statements.len(), inputs, Self::plan_shows)
+    }
+
+    /// Goes only as far as it takes to read the next puzzle. An evaluator does either this or that.
+    pub fn next_givens(&mut self, inputs: &mut dyn Inputs) -> Fallible<()> {
+        let last = self.tree.statements.iter().rposition(|top| matches!(top.statement, Statement::Given(_)));
+        self.run(last.map_or(0, |last| last + 1), inputs, |_| Ok(()))
+    }
+
+    fn run(
+        &mut self,
+        statements: usize,
+        inputs: &mut dyn Inputs,
+        then: fn(&mut Self) -> Fallible<()>,
+    ) -> Fallible<()> {
         // Terms that earlier puzzles left behind are dropped all at once, when they are most of them.
         if self.has_failed || self.model.terms.count() > 4 * self.fresh_terms + 4096 {
             self.forget();
         }
         self.stamp += 1;
         self.pace.restart();
-        let done = (0..self.tree.statements.len()).try_for_each(|index| self.top_statement(index, inputs));
-        done.and_then(|()| self.plan_shows()).inspect_err(|_| self.has_failed = true)?;
+        let done = (0..statements).try_for_each(|index| self.top_statement(index, inputs));
+        done.and_then(|()| then(self)).inspect_err(|_| self.has_failed = true)?;
         if self.fresh_terms == 0 {
             self.fresh_terms = self.model.terms.count();
         }

@@ -2,6 +2,7 @@
 
 use crate::model::Term;
 
+#[derive(Clone)]
 pub struct Memo<T> {
     /// By term: the item's position plus one. Empty until something is inserted.
     slots: Vec<u32>,

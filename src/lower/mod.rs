@@ -66,6 +66,13 @@ pub enum Prune {
     Auto,
 }
 
+impl Prune {
+    /// Whether constraints are only checked, as in a textbook, with no propagator of their own.
+    pub(crate) fn is_plain(self) -> bool {
+        matches!(self, Self::None | Self::Check | Self::Forward)
+    }
+}
+
 /// How to search.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -139,7 +146,7 @@ struct Lowering<'m> {
 }
 
 pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options, cache: &mut Cache) -> Problem {
-    let is_plain = matches!(options.prune, Prune::None | Prune::Check | Prune::Forward);
+    let is_plain = options.prune.is_plain();
     rules.constraints = if is_plain {
         plain::pieces(terms, &rules.constraints, options)
     } else {

@@ -37,15 +37,8 @@ pub fn pieces(terms: &mut Terms, constraints: &[Term], options: &Options) -> Vec
 
 /// The variables under some terms, in the order of their declaration.
 pub fn variables_under(terms: &Terms, roots: impl IntoIterator<Item = Term>) -> Vec<Term> {
-    let (mut open, mut seen, mut variables): (Vec<Term>, _, _) =
-        (roots.into_iter().collect(), FxHashSet::default(), Vec::new());
-    while let Some(term) = open.pop() {
-        if seen.insert(term) {
-            variables.extend((terms.op(term) == Op::Variable).then_some(term));
-            open.extend_from_slice(terms.arguments(term));
-        }
-    }
-    variables.sort_unstable();
+    let mut variables = terms.under(roots);
+    variables.retain(|&term| terms.op(term) == Op::Variable);
     variables
 }
 

@@ -1,5 +1,7 @@
 //! An engine, with the way from the model's variables to its words and back.
 
+use rustc_hash::FxHashMap;
+
 use super::narrowing::restrictions;
 use super::trails::Trails;
 use super::walks::Route;
@@ -11,6 +13,7 @@ use crate::propagators::{Input, View};
 /// The failures that `auto` allows plain search, where that has a chance.
 const PATIENCE: u64 = 1000;
 
+#[derive(Clone)]
 pub struct Problem {
     pub engine: Engine,
     pub objective: Option<Int>,
@@ -22,6 +25,8 @@ pub struct Problem {
     trails: Vec<Trails>,
     pub(super) views: Memo<View>,
     pub(super) ints: Memo<Int>,
+    /// Whether [`Self::pass_trail`] has more to go.
+    pub is_amid_trails: bool,
 }
 
 impl Lowering<'_> {
@@ -51,6 +56,7 @@ impl Lowering<'_> {
             variables,
             routes,
             trails: Vec::new(),
+            is_amid_trails: false,
             views: self.views,
             ints: self.ints,
         }
@@ -97,6 +103,20 @@ impl Problem {
     /// Moves to the next solution of the model that the engine's solution stands for, if there is one.
     pub fn next_trails(&mut self) -> bool {
         self.trails.iter_mut().zip(&self.routes).any(|(trails, route)| route.primary && trails.advance())
+    }
+
+    /// For counting: leaves one solution of the model behind. False if the engine's stands for no more.
+    pub fn pass_trail(&mut self, terms: &Terms) -> bool {
+        if !self.is_amid_trails {
+            self.first_trails(terms);
+        }
+        self.is_amid_trails = self.next_trails();
+        self.is_amid_trails
+    }
+
+    /// The variables that have one value left in these words of the engine.
+    pub fn fixed_in(&self, words: &[u64]) -> FxHashMap<Term, i64> {
+        self.variables.iter().filter_map(|(variable, input)| Some((*variable, input.value(words)?))).collect()
     }
 
     pub fn read(&self, terms: &Terms, assignment: &mut Assignment) {

@@ -2,6 +2,7 @@
 
 use crate::engine::Table;
 
+#[derive(Clone)]
 pub struct Trails {
     pub route: Vec<u32>,
     /// By vertex: where each move leads, and the move's number.

@@ -22,6 +22,7 @@ const MOST_COMBINATIONS: u64 = 2048;
 const TIGHT: i128 = 8;
 
 /// How to read a walk from a solution.
+#[derive(Clone)]
 pub struct Route {
     pub walk: usize,
     /// Whether different walks are different solutions.
@@ -29,6 +30,7 @@ pub struct Route {
     pub(super) encoding: Encoding,
 }
 
+#[derive(Clone)]
 pub(super) enum Encoding {
     /// The position after the last vertex stands for "the walk has ended".
     Positions(Vec<Enum>),

@@ -4,6 +4,7 @@
 //! were all turned into such terms by the evaluator.
 
 mod build;
+mod extract;
 mod formula;
 pub mod graph;
 mod intervals;

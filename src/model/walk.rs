@@ -23,6 +23,12 @@ impl Walk {
         self.limits.iter().map(|&limit| limit as usize).sum()
     }
 
+    /// The integer variables through which constraints see it.
+    pub fn variables(&self) -> impl Iterator<Item = Term> {
+        let asked = self.uses.values().chain(self.positions.values());
+        [self.first, self.last].into_iter().chain(self.visits.iter().chain(asked).copied())
+    }
+
     pub fn most_uses(&self, [from, to]: [u32; 2]) -> i64 {
         i64::from(
             self.limits[from as usize].min(self.limits[to as usize]).saturating_sub((from == to).into()),

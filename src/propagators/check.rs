@@ -33,7 +33,7 @@ impl Input {
     }
 
     #[inline]
-    pub fn value(&self, store: &Store) -> Option<i64> {
+    pub fn value(&self, store: &(impl State + ?Sized)) -> Option<i64> {
         match self {
             Self::Lit(lit) => store.truth(*lit).map(i64::from),
             Self::View(view) if view.variable.is_one_word() => Some(store.mask(view.variable, 0))

@@ -36,7 +36,10 @@ impl Summary {
         out.extend_from_slice(b"\",\"count\":");
         match u64::try_from(self.count) {
             Ok(count) => integer(count, out),
-            Err(_) => integer(self.count, out),
+            Err(_) => out.extend_from_slice(self.exact_count().to_string().as_bytes()),
+        }
+        if let Some(shard) = self.shard {
+            out.extend_from_slice(format!(",\"shard\":\"{shard}\"").as_bytes());
         }
         if let Some(objective) = self.objective {
             out.extend_from_slice(b",\"objective\":");

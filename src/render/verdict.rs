@@ -9,7 +9,11 @@ impl Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { status, count, exhausted, objective, .. } = *self;
         let kind = if objective.is_some() { "optimal solution" } else { "solution" };
-        match (status, count) {
+        if let Some(shard) = self.shard {
+            write!(f, "shard {shard}: ")?;
+        }
+        let (few, count) = (count, self.exact_count());
+        match (status, few) {
             (Status::Unknown, _) if objective.is_some() => {
                 f.write_str("stopped early; the best solution found so far")?;
             }

@@ -25,8 +25,12 @@ pub fn solve(
     options: Options,
     task: Task,
 ) -> Result<Vec<Outcome>, Error> {
-    let mut data = data.map_or_else(|| Data::example(program), |text| Data::text("data.txt", text));
-    let (mut solver, mut outcomes) = (Solver::new(program, options), Vec::new());
+    let data = data.map_or_else(|| Data::example(program), |text| Data::text("data.txt", text));
+    solve_on(Solver::new(program, options), data, task)
+}
+
+pub fn solve_on(mut solver: Solver, mut data: Data, task: Task) -> Result<Vec<Outcome>, Error> {
+    let mut outcomes = Vec::new();
     while let Some(mut search) = solver.next_puzzle(&mut data, task)? {
         let mut solutions = Vec::new();
         while let Some(solution) = search.next_solution()? {

@@ -1,12 +1,13 @@
 //! Solves one case in every way, and compares each with a reference.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
-use btsolve::{Error, Options, Order, Program, Status, Task};
+use btsolve::{Data, Error, Options, Order, Program, Prune, Shard, Solver, Status, Task};
 use fastrand::Rng;
 
 use crate::case::{Case, PUZZLES, pick};
-use crate::common::{LEVELS, Outcome, at_level, solve};
+use crate::common::{LEVELS, Outcome, at_level, solve, solve_on};
 
 /// Up to this many assignments, the reference is the model's text evaluated on each of them.
 const MOST_SWEPT: f64 = 5e3;
@@ -80,6 +81,39 @@ fn agree(expected: &Expected, outcome: &Outcome, task: Task) -> Result<(), Strin
     Ok(())
 }
 
+/// What the shards come to together, each with threads from its first pause on.
+fn divided(
+    program: &Program,
+    puzzle: &str,
+    (prune, task): (Prune, Task),
+    (threads, shards): (usize, u64),
+) -> Result<Outcome, Error> {
+    let share = |number| {
+        let mut solver = Solver::new(program, at_level(prune));
+        solver.use_threads(threads, Duration::ZERO);
+        Shard::new(number, shards)
+            .filter(|_| shards > 1)
+            .into_iter()
+            .for_each(|shard| solver.use_shard(shard));
+        let data = Data::text("data.txt", puzzle).into_puzzles(program).collect::<Result<_, _>>()?;
+        solve_on(solver, data, task).map(|mut outcomes| outcomes.remove(0))
+    };
+    let mut whole = share(1)?;
+    for number in 2..=shards {
+        let part = share(number)?;
+        assert_eq!(
+            (part.summary.status, part.summary.objective),
+            (whole.summary.status, whole.summary.objective)
+        );
+        whole.solutions.extend(part.solutions);
+        whole.summary.count += part.summary.count;
+    }
+    if shards > 1 && whole.summary.count == 0 {
+        whole.summary.status = Status::Unsolvable;
+    }
+    Ok(whole)
+}
+
 pub fn compare(case: &Case, seed: u64) -> Result<Verdict, String> {
     match disagreement(case, seed) {
         Ok(outcome) => outcome,
@@ -117,6 +151,23 @@ fn disagreement(case: &Case, seed: u64) -> Result<Result<Verdict, String>, (Stri
                     return Ok(Err(format!("{setting}, at k = {k}: {symptom}")));
                 }
             }
+        }
+    }
+    let levels: Vec<Prune> = LEVELS.into_iter().skip_while(|&level| level != case.weakest).collect();
+    for (prune, task) in [
+        (Prune::Auto, Task::Count),
+        (pick(&mut rng, &levels), Task::Count),
+        (pick(&mut rng, &levels), Task::All),
+        (Prune::Auto, Task::Unique),
+        (Prune::Learn, Task::First(1)),
+    ] {
+        let (k, threads) = (rng.usize(..3), rng.usize(2..4));
+        let shards = if matches!(task, Task::Count | Task::All) { rng.u64(1..4) } else { 1 };
+        let setting = format!("{prune:?}, {task:?}, {threads} threads, {shards} shards, at k = {k}");
+        let outcome = divided(&program, PUZZLES[k], (prune, task), (threads, shards))
+            .map_err(|error| (setting.clone(), error))?;
+        if let Err(symptom) = agree(&references[k], &outcome, task) {
+            return Ok(Err(format!("{setting}: {symptom}")));
         }
     }
     let is_solvable = references.iter().any(|expected| !expected.solutions.is_empty());

@@ -1,0 +1,162 @@
+//! Counts the leaves of one search tree. Once that has lasted, idle threads are given its branches.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crossbeam_channel::{RecvTimeoutError, Sender};
+use rayon::Scope;
+
+use super::{Count, Counter};
+use crate::crew::REPORT_INTERVAL;
+use crate::engine::{Cube, Step};
+use crate::lower::Problem;
+use crate::model::Terms;
+use crate::task::{Progress, Stats};
+
+/// A search pauses at least once in this many solutions.
+const SOLUTIONS_BETWEEN_PAUSES: u64 = 512;
+
+/// What has been searched of a tree.
+#[derive(Clone, Copy, Default)]
+pub struct Tree {
+    pub solutions: u64,
+    nodes: u64,
+    failures: u64,
+    /// In cubes.
+    share: f64,
+}
+
+impl Tree {
+    /// Counts up to the next pause, or to the end.
+    pub fn advance(&mut self, problem: &mut Problem, terms: &Terms) -> Step {
+        let before = (problem.engine.nodes, problem.engine.failures, problem.engine.share());
+        let (has_trails, enough) = (problem.has_trails(terms), self.solutions + SOLUTIONS_BETWEEN_PAUSES);
+        let step = loop {
+            let step = if problem.is_amid_trails { Step::Solution } else { problem.engine.search() };
+            if step != Step::Solution {
+                break step;
+            }
+            self.solutions += 1;
+            if !(has_trails && problem.pass_trail(terms)) {
+                problem.engine.move_on();
+            } else if self.solutions >= enough {
+                break Step::Pause;
+            }
+        };
+        self.nodes += problem.engine.nodes - before.0;
+        self.failures += problem.engine.failures - before.1;
+        self.share += problem.engine.share() - before.2;
+        step
+    }
+
+    fn add(&mut self, more: Self) {
+        self.solutions += more.solutions;
+        self.nodes += more.nodes;
+        self.failures += more.failures;
+        self.share += more.share;
+    }
+
+    pub fn add_work_to(&self, stats: &mut Stats) {
+        stats.nodes += self.nodes;
+        stats.failures += self.failures;
+    }
+}
+
+impl Counter<'_, '_> {
+    /// Counts the rest of the search that the engine is in, and then each of the cubes.
+    pub(super) fn finish(
+        &mut self,
+        mut tree: Tree,
+        problem: &mut Problem,
+        terms: &Terms,
+        mut cubes: Vec<Cube>,
+    ) -> Count {
+        let (whole, objective, stop) = ((cubes.len() + 1) as f64, self.best, &self.options.stop);
+        let progress =
+            |tree: Tree| Progress { count: tree.solutions.into(), share: tree.share / whole, objective };
+        let is_complete = loop {
+            match tree.advance(problem, terms) {
+                // An engine whose building was stopped seems to have no solution.
+                _ if stop.requested() => break false,
+                Step::Exhausted if let Some(cube) = cubes.pop() => problem.engine.start(&cube, u64::MAX),
+                Step::Exhausted => break true,
+                _ if let Some(pool) = self.crew.threads.pool_after(self.started) => {
+                    let (busy, threads) = (AtomicUsize::new(0), pool.current_num_threads());
+                    let team = Team { terms, stop, cubes: cubes.into(), tree: tree.into(), busy, threads };
+                    let (working, finished) = crossbeam_channel::bounded(0);
+                    pool.in_place_scope(|scope| {
+                        team.spawn(scope, problem.clone(), working);
+                        while finished.recv_timeout(REPORT_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                            self.crew.reporter.report(progress(*team.tree()));
+                        }
+                    });
+                    tree = *team.tree();
+                    break team.busy.into_inner() == 0;
+                }
+                _ => self.crew.reporter.report(progress(tree)),
+            }
+        };
+        tree.add_work_to(self.stats);
+        Count { solutions: tree.solutions.into(), is_complete }
+    }
+}
+
+/// What the threads of one count share.
+struct Team<'a> {
+    terms: &'a Terms,
+    stop: &'a crate::Stop,
+    cubes: Mutex<Vec<Cube>>,
+    tree: Mutex<Tree>,
+    /// The subtrees that have been begun and not finished.
+    busy: AtomicUsize,
+    threads: usize,
+}
+
+impl Team<'_> {
+    fn tree(&self) -> std::sync::MutexGuard<'_, Tree> {
+        self.tree.lock().expect("no thread panics")
+    }
+
+    fn next_cube(&self) -> Option<Cube> {
+        self.cubes.lock().expect("no thread panics").pop()
+    }
+
+    /// Nothing is sent on `working`: it closes when the last subtree has ended.
+    fn spawn<'s>(&'s self, scope: &Scope<'s>, problem: Problem, working: Sender<()>) {
+        self.busy.fetch_add(1, Ordering::Relaxed);
+        // A copy of the thread's own keeps the words that two threads write off one cache line.
+        scope.spawn(move |scope| self.work(scope, problem.clone(), working));
+    }
+
+    fn work<'s>(&'s self, scope: &Scope<'s>, mut problem: Problem, working: Sender<()>) {
+        while !self.stop.requested() {
+            let mut counted = Tree::default();
+            let step = counted.advance(&mut problem, self.terms);
+            self.tree().add(counted);
+            match step {
+                Step::Exhausted if let Some(cube) = self.next_cube() => problem.engine.start(&cube, u64::MAX),
+                Step::Exhausted => {
+                    self.busy.fetch_sub(1, Ordering::Relaxed);
+                    return;
+                }
+                Step::Pause if self.busy.load(Ordering::Relaxed) < self.threads => {
+                    if let Some(twin) = self.spare_work(&mut problem) {
+                        self.spawn(scope, twin, working.clone());
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn spare_work(&self, problem: &mut Problem) -> Option<Problem> {
+        let cube = self.next_cube();
+        let mut twin = (cube.is_some() || problem.engine.has_branch_to_spare()).then(|| problem.clone())?;
+        twin.is_amid_trails = false;
+        match cube {
+            Some(cube) => twin.engine.start(&cube, u64::MAX),
+            None => problem.engine.hand_over(&mut twin.engine),
+        }
+        Some(twin)
+    }
+}
