@@ -3,13 +3,18 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use btsolve::{Difficulty, Ending, Error, Generator, Program, Puzzle, Recipe, Stop, Symmetry};
+use btsolve::{
+    Data, Difficulty, Ending, Error, Generator, Options, Program, Puzzle, Recipe, Sheet, Solver, Stop,
+    Symmetry, Task,
+};
 use clap::{Args, ValueEnum, value_parser};
 
 use super::arguments::{seconds, setting};
 use super::console::SharedConsole;
 use super::tally::Exit;
 use super::{append, input, report};
+
+const MOST_ON_A_SHEET: u64 = 1000;
 
 #[derive(Args)]
 #[command(arg_required_else_help = true)]
@@ -38,6 +43,9 @@ pub struct GenerateArguments {
     /// How to print the puzzles
     #[arg(long, default_value = "data")]
     format: GenerateFormat,
+    /// Under --format svg, write a second sheet with the answers to this file
+    #[arg(long, value_name = "FILE")]
+    answers: Option<PathBuf>,
     /// The most threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     threads: Option<u32>,
@@ -55,6 +63,22 @@ enum GenerateFormat {
     Data,
     /// JSON Lines, for scripts
     Json,
+    /// A sheet to print
+    Svg,
+}
+
+impl GenerateArguments {
+    fn check(&self) -> Result<(), String> {
+        match self.format {
+            GenerateFormat::Svg if self.count > MOST_ON_A_SHEET => {
+                Err("an SVG sheet holds at most 1,000 puzzles".into())
+            }
+            GenerateFormat::Data | GenerateFormat::Json if self.answers.is_some() => {
+                Err("`--answers` needs `--format svg`".into())
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 fn size(text: &str) -> Result<(usize, usize), &'static str> {
@@ -69,8 +93,24 @@ pub fn run(arguments: &GenerateArguments, console: &SharedConsole, stop: &Stop) 
         (arguments.count, arguments.symmetry, arguments.solvable_by);
     recipe.seed = arguments.seed.unwrap_or_else(|| fastrand::u32(..).into());
     (recipe.threads, recipe.stop) = (arguments.threads.unwrap_or(0) as usize, stop.clone());
-    let mut run = Run { arguments, recipe, console, made: [0; 3] };
+    let program = match arguments.check().and_then(|()| Program::load(&arguments.model).map_err(report)) {
+        Ok(program) => program,
+        Err(message) => {
+            console.borrow_mut().remark(&message);
+            return Exit::BadInput;
+        }
+    };
+    let mut run = Run {
+        arguments,
+        program: &program,
+        recipe,
+        console,
+        made: [0; 3],
+        sheets: Default::default(),
+        failure: None,
+    };
     let result = run.generate();
+    run.print_sheets();
     let mut console = console.borrow_mut();
     if let Some(exit) = console.close() {
         return exit;
@@ -79,6 +119,7 @@ pub fn run(arguments: &GenerateArguments, console: &SharedConsole, stop: &Stop) 
         console.remark(&run.summary());
     }
     let (message, exit) = match result {
+        _ if let Some(failure) = run.failure => (failure, Exit::BadInput),
         Ok(exit) if exit != Exit::Stopped => return exit,
         Err(error) if !stop.requested() => (report(error), Exit::BadInput),
         _ => ("stopped".into(), Exit::Stopped),
@@ -89,23 +130,28 @@ pub fn run(arguments: &GenerateArguments, console: &SharedConsole, stop: &Stop) 
 
 struct Run<'a> {
     arguments: &'a GenerateArguments,
+    program: &'a Program,
     recipe: Recipe,
     console: &'a SharedConsole,
     /// By difficulty.
     made: [u64; 3],
+    /// Under `--format svg`: the puzzles, and their answers.
+    sheets: [Sheet; 2],
+    /// Why the output could not be made.
+    failure: Option<String>,
 }
 
 impl Run<'_> {
     fn generate(&mut self) -> Result<Exit, Error> {
-        let GenerateArguments { model, data: path, settings, size, .. } = self.arguments;
-        let program = Program::load(model)?;
+        let GenerateArguments { data: path, settings, size, .. } = self.arguments;
+
         let mut data = input::all_data(path.as_slice(), settings, self.console, &self.recipe.stop);
         if path.is_none() {
-            return self.make(&Generator::empty(&program, *size, &mut data)?, "");
+            return self.make(&Generator::empty(self.program, *size, &mut data)?, "");
         }
         let (mut exit, mut drafts) = (Exit::Solved, 0);
         while exit != Exit::Stopped
-            && let Some(generator) = Generator::draft(&program, &mut data)?
+            && let Some(generator) = Generator::draft(self.program, &mut data)?
         {
             drafts += 1;
             exit = exit.max(self.make(&generator, &format!("puzzle {drafts} of the data: "))?);
@@ -131,22 +177,60 @@ impl Run<'_> {
         Ok(Exit::Unsolved)
     }
 
-    fn print(&mut self, Puzzle { text, clues, difficulty, .. }: &Puzzle) {
-        self.made[*difficulty as usize] += 1;
-        let (mut console, number) = (self.console.borrow_mut(), self.made.iter().sum::<u64>());
+    fn print(&mut self, puzzle: &Puzzle) {
+        let Puzzle { text, clues, difficulty, .. } = puzzle;
+        let (number, console) = (self.made.iter().sum::<u64>() + 1, self.console);
         match self.arguments.format {
-            GenerateFormat::Data => console.buffer.extend_from_slice(text.as_bytes()),
+            GenerateFormat::Data => console.borrow_mut().buffer.extend_from_slice(text.as_bytes()),
             GenerateFormat::Json => {
                 let data = serde_json::Value::from(text.as_str());
-                let fields = format_args!(
-                    r#""puzzle":{number},"clues":{clues},"difficulty":"{difficulty}","data":{data}"#
-                );
-                append(&mut console.buffer, format_args!("{{{fields}}}\n"));
+                let fields = format!(r#""puzzle":{number},"clues":{clues},"difficulty":"{difficulty}""#);
+                append(&mut console.borrow_mut().buffer, format_args!("{{{fields},\"data\":{data}}}\n"));
             }
+            GenerateFormat::Svg => match self.draw(puzzle, number) {
+                Ok(true) => {}
+                undrawn => {
+                    self.failure = undrawn.err().map(report);
+                    return self.recipe.stop.request();
+                }
+            },
         }
-        console.puzzle_done();
+        self.made[*difficulty as usize] += 1;
+        console.borrow_mut().puzzle_done();
         // The next puzzle may be a long time coming.
-        console.flush();
+        console.borrow_mut().flush();
+    }
+
+    /// False if a stop came first.
+    fn draw(&mut self, puzzle: &Puzzle, number: u64) -> Result<bool, Error> {
+        let mut data = Data::text("puzzle.txt", &puzzle.text);
+        self.arguments.settings.iter().for_each(|(name, value)| data.set(name, value));
+        let mut solver =
+            Solver::new(self.program, Options { stop: self.recipe.stop.clone(), ..Options::default() });
+        let Some(mut search) = solver.next_puzzle(&mut data, Task::First(1))? else { return Ok(false) };
+        let Some(solution) = search.next_solution()? else { return Ok(false) };
+        let ([puzzles, answers], caption) =
+            (&mut self.sheets, format!("puzzle {number}: {}", puzzle.difficulty));
+        puzzles.push(search.puzzle_picture().with_caption(&caption))?;
+        answers.push(search.picture(&solution).with_caption(&format!("answer {number}")))?;
+        Ok(true)
+    }
+
+    fn print_sheets(&mut self) {
+        let ([puzzles, answers], mut console) = (&self.sheets, self.console.borrow_mut());
+        if puzzles.is_empty() {
+            return;
+        }
+        append(&mut console.buffer, format_args!("{puzzles}"));
+        let Some(path) = &self.arguments.answers else {
+            return console.remark(&format!(
+                "for a sheet of the answers, run again with `--seed {} --answers FILE`",
+                self.recipe.seed
+            ));
+        };
+        if let Err(error) = std::fs::write(path, answers.to_string()) {
+            self.failure = Some(format!("cannot write {}: {error}", path.display()));
+        }
     }
 
     fn summary(&self) -> String {

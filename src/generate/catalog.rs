@@ -8,7 +8,7 @@ use super::pins::finish;
 use super::translator::{Difference, Translator};
 use crate::engine::Step;
 use crate::error::{Cause, Fallible, Fault, Span};
-use crate::eval::{Type, Value, Word};
+use crate::eval::{Keys, Type, Value, Word};
 use crate::lower::{self, Cache, Problem, Rules, variables_under};
 use crate::model::{Intervals, Term, Unknown, Variable};
 use crate::syntax::Statement;
@@ -17,7 +17,8 @@ use crate::{Options, Stop};
 /// The most values that are tried in a cell, and in all the cells together.
 const MOST_VALUES: usize = 10_000;
 const MOST_CLUES: usize = 4_000_000;
-/// Numbers are tried outwards from 0. After one has served, this many in a row that do not are the last.
+/// Numbers are tried outwards from 0, until this many in a row do not serve: at first, and after one has.
+const LONGEST_LEAD: usize = 1000;
 const LONGEST_GAP: usize = 32;
 /// How many failures a proof that a clue keeps a rule may take.
 const PROOF_PATIENCE: u64 = 20_000;
@@ -51,7 +52,8 @@ pub struct Catalog<'g> {
 
 impl<'g> Catalog<'g> {
     pub fn new(givens: &'g Givens, stop: &Stop) -> Fallible<Self> {
-        let translator = Translator::new(givens, stop)?;
+        let translator = Translator::new(givens, stop)
+            .map_err(|fault| fault.help("to make puzzles, the model must also take a grid with no clues"))?;
         let variables = translator.variables();
         let integer = |variable: &Variable| match variable.unknown {
             Unknown::Integer(term) => Some((term, variable.helper)),
@@ -118,17 +120,13 @@ impl<'g> Catalog<'g> {
             return Ok(vec![self.clue(cell, value, grid)?.unwrap_or(bare)]);
         }
         for (values, may_end) in self.candidates() {
-            let mut gap = None;
+            let mut allowed = if clues.is_empty() { LONGEST_LEAD } else { LONGEST_GAP };
             for value in values.take(MOST_VALUES) {
                 let serves = |clue: &Clue| !clue.rules.is_empty() && !clue.rules.contains(&Term::FALSE);
                 let clue = self.clue(cell, value, grid)?.filter(serves);
-                gap = if clue.is_some() {
-                    Some(0)
-                } else {
-                    gap.or(clues.first().map(|_| 0)).map(|gap| gap + 1)
-                };
+                allowed = if clue.is_some() { LONGEST_GAP } else { allowed - usize::from(may_end) };
                 clues.extend(clue);
-                if may_end && gap == Some(LONGEST_GAP) {
+                if allowed == 0 {
                     break;
                 }
             }
@@ -156,16 +154,15 @@ impl<'g> Catalog<'g> {
         }
     }
 
-    /// Texts cannot be listed, so these are the ones in the example and the draft, and each printable character.
+    /// Texts cannot be listed. These are those of the example and the draft, words in quotes, and characters.
     fn texts(&self) -> Vec<Value> {
         let seen = self.givens.example.iter().chain(&self.givens.draft).map(Constant::value);
-        let sources = self.givens.program.tree.sources.iter();
-        let words = sources.flat_map(|source| source.text.split(|c: char| !c.is_alphanumeric() && c != '"'));
-        let quoted = words
-            .filter_map(|word| word.strip_prefix('"')?.strip_suffix('"').filter(|inner| !inner.is_empty()));
-        let characters = ('!'..='~').filter(|c| c.is_alphanumeric()).map(Value::Char);
-        let all = seen.chain(quoted.filter(|text| !text.contains('"')).map(Value::text)).chain(characters);
-        crate::eval::Keys::new(all.filter(Value::is_text).collect()).values.clone()
+        let quoted =
+            self.givens.program.tree.sources.iter().flat_map(|source| source.text.split('"').skip(1));
+        let words = quoted.filter(|text| !text.is_empty() && text.chars().all(char::is_alphanumeric));
+        let characters = ('0'..='z').filter(char::is_ascii_alphanumeric).map(Value::Char);
+        let all = seen.chain(words.map(Value::text)).chain(characters);
+        Keys::new(all.filter(Value::is_text).collect()).values.clone()
     }
 
     /// `None` if the model refuses this clue.

@@ -31,10 +31,11 @@ pub fn run(givens: &Givens, recipe: &Recipe, each: impl FnMut(Puzzle)) -> Result
     // The threads have a switch of their own, which is also thrown when the run ends early.
     let (waiting, stop) = (Mutex::new(waiting), Stop::default());
     std::thread::scope(|scope| {
-        for _ in 0..threads {
-            scope.spawn(|| work(givens, recipe, &stop, &waiting, &reporter));
-        }
-        let ending = collect(recipe, threads, numbers, &reports, each);
+        let spawn = |_| scope.spawn(|| work(givens, recipe, &stop, &waiting, &reporter));
+        let crew: Vec<_> = (0..threads).map(spawn).collect();
+        // A thread ends early only in a panic, which the scope then passes on.
+        let is_over = || recipe.stop.requested() || crew.iter().any(|thread| thread.is_finished());
+        let ending = collect(recipe.count, threads, (numbers, &reports), is_over, each);
         stop.request();
         ending
     })
@@ -55,29 +56,27 @@ fn work(
             none => Workshop::new(givens, recipe, stop).map(|workshop| none.insert(workshop)),
         }
         .and_then(|workshop: &mut Workshop| workshop.attempt(number));
-        let has_failed = attempt.is_err();
+
         let report = (number, attempt.map_err(|fault| fault.report(&givens.program.tree.sources)));
-        if reporter.send(report).is_err() || has_failed {
-            break;
-        }
+        reporter.send(report).expect("the receiver outlives the run");
     }
 }
 
 fn collect(
-    recipe: &Recipe,
+    count: u64,
     threads: u64,
-    numbers: Sender<u64>,
-    reports: &Receiver<Report>,
+    (numbers, reports): (Sender<u64>, &Receiver<Report>),
+    is_over: impl Fn() -> bool,
     mut each: impl FnMut(Puzzle),
 ) -> Result<Ending, Error> {
     let (mut made, mut early) = (FxHashSet::default(), BTreeMap::new());
     let (mut sent, mut taken, mut repeats, mut failures) = (0, 0, 0, 0);
-    while (made.len() as u64) < recipe.count {
-        while sent < taken + (recipe.count - made.len() as u64).min(LEAD * threads) {
+    while (made.len() as u64) < count {
+        while sent < taken + (count - made.len() as u64).min(LEAD * threads) {
             numbers.send(sent).expect("the receiver outlives the run");
             sent += 1;
         }
-        if recipe.stop.requested() {
+        if is_over() {
             return Ok(Ending::Stopped);
         }
         let Some(attempt) = early.remove(&taken) else {

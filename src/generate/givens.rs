@@ -155,6 +155,10 @@ impl<'p> Givens<'p> {
         self.draft.len()
     }
 
+    pub fn has_draft(&self) -> bool {
+        self.draft.iter().any(|clue| *clue != Constant::Blank)
+    }
+
     /// A cell as a message names it.
     pub fn place(&self, cell: usize) -> String {
         format!("({}, {})", cell / self.width + 1, cell % self.width + 1)

@@ -4,6 +4,7 @@
 //! puzzle, `sampler` draws a solution and all the clues that it allows, and `thinner` removes those
 //! that can go. Both are shortcuts: `judge` asks the model itself, and has the last word.
 
+mod board;
 mod catalog;
 mod constant;
 mod crew;
@@ -12,6 +13,7 @@ mod judge;
 mod notation;
 mod pins;
 mod prober;
+mod sample;
 mod sampler;
 mod thinner;
 mod translator;

@@ -1,4 +1,4 @@
-//! Draws random solutions, and finds the clues that each allows.
+//! Draws random solutions.
 //!
 //! Random guesses often solve the whole grid. Where they get stuck, the solver finds some solution,
 //! which is then redrawn a few cells at a time with the rest held still. That turns a small loop
@@ -7,37 +7,31 @@
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
-use super::catalog::{Catalog, Clue};
+use super::catalog::Catalog;
 use super::constant::Constant;
 use super::pins::{finish, pins};
+use super::sample::Sample;
 use crate::engine::{Engine, Lit, State, Step, Store};
 use crate::lower::Problem;
-use crate::model::{Assignment, Formula, Op, Registers, Term, Terms, Unknown};
+use crate::model::{Assignment, Intervals, Op, Term, Variable};
 use crate::propagators::Input;
 
 /// The failures allowed to random guesses.
 const PATIENCE: u64 = 40;
 /// The failures allowed to the solver's first try. Each later one gets twice as many.
 const SOLVER_PATIENCE: u64 = 2000;
-/// The side of the square of cells that is redrawn, and how often the grid is covered.
+/// The side of the square of cells that is redrawn.
 const WINDOW: usize = 4;
-const SWEEPS: usize = 3;
 
-#[derive(Clone, Default)]
-pub struct Sample {
-    /// By place in [`Catalog::integers`].
-    pub values: Vec<i64>,
-    /// By cell: one of its clues that holds.
-    pub clues: Vec<Option<usize>>,
-}
+/// The share of guesses that go to the rarer truth value outright.
+const FAVOR: f32 = 0.8;
+const LARGEST_REGION: usize = 9;
 
 pub struct Sampler {
     problem: Problem,
     /// Searches reorder an engine's lists, so each puzzle starts from a copy of this one.
     unused: Engine,
     assignment: Assignment,
-    /// By variable: how many of its lowest values a guess picks from.
-    spans: Vec<usize>,
     /// The variables that no clue is about.
     unseen: Vec<usize>,
 }
@@ -48,24 +42,15 @@ impl Sampler {
         let drafted = catalog.clues.iter().zip(&givens.draft).filter(|(_, value)| **value != Constant::Blank);
         let rules: Vec<Term> = drafted.clone().flat_map(|(clues, _)| clues[0].rules.clone()).collect();
         let helpers: Vec<_> = drafted.flat_map(|(clues, _)| clues[0].helpers.clone()).collect();
-        let problem = catalog.lower(rules, &helpers);
-        let (terms, rules) = (&catalog.translator.terms, catalog.translator.rules());
-        let distinct: FxHashSet<&Term> = rules
-            .filter(|rule| terms.op(rule.term) == Op::Distinct)
-            .flat_map(|rule| terms.arguments(rule.term))
-            .collect();
-        // A number that may be as large as the whole grid, such as a size, is seldom meant to be.
-        let span = |(term, _): &(Term, bool)| {
-            let is_size = terms.set(*term).size() == givens.cells() as u64 && !distinct.contains(term);
-            if is_size { givens.cells().isqrt().clamp(4, 9) } else { usize::MAX }
-        };
+        let problem =
+            with_small_regions(catalog, &rules, &helpers).unwrap_or_else(|| catalog.lower(rules, &helpers));
         let seen: FxHashSet<usize> =
             catalog.clues.iter().flatten().flat_map(|clue| clue.scope.iter().copied()).collect();
         Self {
             unused: problem.engine.clone(),
             problem,
             assignment: Assignment::default(),
-            spans: catalog.integers.iter().map(span).collect(),
+
             unseen: (0..catalog.integers.len()).filter(|at| !seen.contains(at)).collect(),
         }
     }
@@ -74,22 +59,41 @@ impl Sampler {
     pub fn draw(&mut self, catalog: &Catalog, random: &mut Rng) -> Option<Sample> {
         self.problem.engine = self.unused.clone();
         self.problem.engine.begin_trials().ok()?;
-        if !catalog.has_walks && self.guess((0..self.spans.len()).collect(), random) {
+        if !catalog.has_walks && self.guess((0..catalog.integers.len()).collect(), None, random) {
             return Some(self.read(catalog, random));
         }
         self.solve(random)?;
-        let mut sample = self.read(catalog, random);
+        let sample = self.read(catalog, random);
         self.problem.engine.begin_trials().ok()?;
+        Some(self.stir(catalog, sample, random))
+    }
+
+    /// Redraws the whole board, square by square, until that reaches few variables for the first time.
+    fn stir(&mut self, catalog: &Catalog, mut sample: Sample, random: &mut Rng) -> Sample {
         let (height, width) = (catalog.givens.height, catalog.givens.width);
-        for _ in 0..SWEEPS {
+        let (first, mut has_moved) = (sample.values.clone(), vec![false; sample.values.len()]);
+        for sweep in 0.. {
             let mut centers =
                 |length: usize| (random.usize(..(WINDOW - 1).min(length))..length).step_by(WINDOW - 1);
             let (rows, columns) = (centers(height), centers(width));
-            for cell in rows.flat_map(|row| columns.clone().map(move |column| row * width + column)) {
+            let mut cells: Vec<usize> =
+                rows.flat_map(|row| columns.clone().map(move |column| row * width + column)).collect();
+            // Going both ways carries a change right across the board.
+            if sweep % 2 == 1 {
+                cells.reverse();
+            }
+            let mut newly_moved = 0;
+            for cell in cells {
                 sample = self.redraw(catalog, &sample, (cell, WINDOW), random).unwrap_or(sample);
+                for at in (0..first.len()).filter(|&at| sample.values[at] != first[at]) {
+                    newly_moved += usize::from(!std::mem::replace(&mut has_moved[at], true));
+                }
+            }
+            if sweep > 0 && newly_moved <= WINDOW * WINDOW {
+                break;
             }
         }
-        Some(sample)
+        sample
     }
 
     /// Has the solver complete a few random guesses: fewer each time that it gives up.
@@ -131,7 +135,7 @@ impl Sampler {
             start..length.min(start + side)
         };
         let (rows, columns) = (around(center / width, height), around(center % width, width));
-        let mut is_free = vec![false; self.spans.len()];
+        let mut is_free = vec![false; sample.values.len()];
         let cells = rows.flat_map(|row| columns.clone().map(move |column| row * width + column));
         cells
             .flat_map(|cell| sample.scope(catalog, cell))
@@ -141,13 +145,17 @@ impl Sampler {
         let held = (0..is_free.len()).filter(|&at| !is_free[at]);
         engine.pop_to(1);
         engine.push(held.flat_map(|at| pins(&variables[at].1, sample.values[at]))).ok()?;
-        self.guess((0..is_free.len()).filter(|&at| is_free[at]).collect(), random)
-            .then(|| self.read(catalog, random))
+        let free = (0..is_free.len()).filter(|&at| is_free[at]).collect();
+        let count = |value: i64| sample.values.iter().filter(|&&other| other == value).count();
+        let rarer = (count(0) + count(1) == is_free.len()).then(|| usize::from(count(1) < count(0)));
+        self.guess(free, rarer, random).then(|| self.read(catalog, random))
     }
 
     /// Gives random values to these variables, those with the fewest first.
-    fn guess(&mut self, mut free: Vec<usize>, random: &mut Rng) -> bool {
-        let (Problem { engine, variables, .. }, spans) = (&mut self.problem, &self.spans);
+    ///
+    /// Where all are Booleans, guesses favor the `rarer` value, which keeps the board from going bare.
+    fn guess(&mut self, mut free: Vec<usize>, rarer: Option<usize>, random: &mut Rng) -> bool {
+        let Problem { engine, variables, .. } = &mut self.problem;
         random.shuffle(&mut free);
         let guess = |store: &Store| {
             let mut fewest = None;
@@ -161,9 +169,11 @@ impl Sampler {
                 }
             }
             let (size, at) = fewest?;
-            let nth = random.usize(..size.min(spans[at]));
+            let nth = rarer
+                .filter(|&rarer| rarer < size && random.f32() < FAVOR)
+                .unwrap_or_else(|| random.usize(..size));
             Some(match &variables[at].1 {
-                Input::Lit(lit) => [*lit, !*lit][nth],
+                Input::Lit(lit) => [!*lit, *lit][nth],
                 Input::View(view) => view.variable.is(store.positions(view.variable).nth(nth)?),
                 Input::Int(int) if nth == 0 => int.at_most(store.low(*int)),
                 Input::Int(int) => int.at_least(store.low(*int).saturating_add_unsigned(nth as u64)),
@@ -176,23 +186,25 @@ impl Sampler {
         let (terms, assignment) = (&catalog.translator.terms, &mut self.assignment);
         self.problem.first_trails(terms);
         self.problem.read(terms, assignment);
-        let values: Vec<i64> =
-            catalog.integers.iter().map(|&(term, _)| assignment.value(terms, term)).collect();
-        let mut holding = Vec::new();
-        let mut pick = |clues: &Vec<Clue>| {
-            holding.clear();
-            holding.extend((0..clues.len()).filter(|&at| holds(&clues[at], terms, assignment)));
-            random.choice(&holding).copied()
-        };
-        Sample { values, clues: catalog.clues.iter().map(&mut pick).collect() }
+        Sample::of(catalog, assignment, random)
     }
 }
 
-impl Sample {
-    /// The variables that lie at a cell: those of its clue, or else of the first that it could have.
-    pub fn scope<'c>(&self, catalog: &'c Catalog, cell: usize) -> &'c [usize] {
-        catalog.clues[cell].get(self.clues[cell].unwrap_or(0)).map_or(&[], |clue| &clue.scope)
-    }
+/// Left to chance, one region swallows most of the board. So sizes are capped, if a solution is left.
+fn with_small_regions(catalog: &mut Catalog, rules: &[Term], helpers: &[Variable]) -> Option<Problem> {
+    let terms = &catalog.translator.terms;
+    let equalities = catalog.translator.rules().filter(|rule| terms.op(rule.term) == Op::Equal);
+    let sides = equalities.map(|rule| terms.arguments(rule.term));
+    let sizes: Vec<Term> =
+        sides.filter(|sides| terms.op(sides[1]) == Op::RegionSum).map(|sides| sides[0]).collect();
+    sizes.first()?;
+    let small = Intervals::range(0, catalog.givens.cells().isqrt().clamp(4, LARGEST_REGION) as i64);
+    let caps: Vec<Term> =
+        sizes.into_iter().map(|size| catalog.translator.terms.within(size, &small)).collect();
+    let problem = catalog.lower(rules.iter().copied().chain(caps), helpers);
+    let mut engine = problem.engine.clone();
+    engine.start(&[], 1);
+    (finish(&mut engine, SOLVER_PATIENCE) == Step::Solution).then_some(problem)
 }
 
 #[inline]
@@ -202,32 +214,4 @@ fn size(input: &Input, store: &Store) -> usize {
         Input::View(view) => store.size(view.variable) as usize,
         Input::Int(int) => (store.high(*int).abs_diff(store.low(*int)) as usize).saturating_add(1),
     }
-}
-
-/// Whether the clue holds for some values of its own helpers.
-#[inline]
-fn holds(clue: &Clue, terms: &Terms, assignment: &mut Assignment) -> bool {
-    if clue.helpers.is_empty() {
-        return clue.rules.iter().all(|&rule| assignment.value(terms, rule) != 0);
-    }
-    let own = |helper: &crate::model::Variable| {
-        if let Unknown::Integer(term) = helper.unknown { Some(term) } else { None }
-    };
-    let (helpers, assignment): (Vec<Term>, _) =
-        (clue.helpers.iter().filter_map(own).collect(), std::cell::RefCell::new(assignment));
-    let fixed =
-        |term: Term| (terms.op(term) == Op::Variable).then(|| assignment.borrow_mut().value(terms, term));
-    let formulas: Vec<Formula> =
-        clue.rules.iter().map(|&rule| Formula::new(terms, rule, &helpers, &fixed)).collect();
-    let domains: Vec<Vec<i64>> = helpers.iter().map(|&helper| terms.set(helper).values().collect()).collect();
-    let mut registers = Registers::default();
-    (0..domains.iter().map(Vec::len).product()).any(|mut code: usize| {
-        let digit = |domain: &Vec<i64>| {
-            let value = domain[code % domain.len()];
-            code /= domain.len();
-            value
-        };
-        let values: Vec<i64> = domains.iter().map(digit).collect();
-        formulas.iter().all(|formula| formula.value(&values, &mut registers) != 0)
-    })
 }

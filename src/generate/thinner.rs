@@ -13,7 +13,7 @@ use super::Difficulty;
 use super::catalog::{Catalog, Clue};
 use super::pins::{finish, pins};
 use super::prober::Prober;
-use super::sampler::Sample;
+use super::sample::Sample;
 use crate::Stop;
 use crate::engine::{Engine, Lit, State, Step};
 use crate::error::{Fallible, Fault};
@@ -24,7 +24,7 @@ use crate::model::{Intervals, Term};
 const PLAIN_PATIENCE: u64 = 100;
 const LEARNING_PATIENCE: u64 = 5000;
 /// Probing is shared among this many groups or fewer.
-const MOST_SHARING: usize = 16;
+const MOST_SHARING: usize = 32;
 
 /// What all the puzzles of a run share.
 pub struct Thinner {
@@ -143,7 +143,7 @@ impl Thinner {
 }
 
 fn clues<'a>(catalog: &'a Catalog, sample: &'a Sample, cells: &'a [usize]) -> impl Iterator<Item = &'a Clue> {
-    cells.iter().filter_map(|&cell| Some(&catalog.clues[cell][sample.clues[cell]?]))
+    cells.iter().filter_map(|&cell| sample.clue(catalog, cell))
 }
 
 /// The thinning of one puzzle.
@@ -177,7 +177,7 @@ impl Run<'_> {
             return Ok(());
         }
         if let Some(prober) = self.prober.as_mut().filter(|_| range.len() <= MOST_SHARING) {
-            prober.pass(&mut self.engine, |_| false);
+            prober.make_a_start(&mut self.engine);
         }
         let (depth, assumed, middle) =
             (self.engine.depth(), self.assumed.len(), range.start.midpoint(range.end));

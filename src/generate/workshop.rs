@@ -3,11 +3,13 @@
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
+use super::board::Board;
 use super::catalog::Catalog;
 use super::constant::Constant;
 use super::givens::Givens;
 use super::judge::{Judge, Verdict};
-use super::sampler::{Sample, Sampler};
+use super::sample::Sample;
+use super::sampler::Sampler;
 use super::thinner::Thinner;
 use super::{Difficulty, Puzzle, Recipe, Symmetry, notation};
 use crate::Stop;
@@ -71,7 +73,7 @@ impl<'g> Workshop<'g> {
         };
         self.judge.renew();
         let verdict = self.repair(&mut sample, &mut random)?;
-        let mut groups = self.groups(&sample);
+        let mut groups: Vec<Vec<usize>> = self.full_orbits(&sample).cloned().collect();
         random.shuffle(&mut groups);
         // The draft's clues go last, so that they stay wherever new ones can go instead.
         groups.sort_by_key(|cells| cells.iter().any(|&cell| givens.draft[cell] != Constant::Blank));
@@ -82,22 +84,20 @@ impl<'g> Workshop<'g> {
             Verdict::Open(_) => return Ok(Attempt::Failed),
             Verdict::Broken => {
                 let draft: Vec<Value> = givens.draft.iter().map(Constant::value).collect();
-                if draft.iter().any(|clue| *clue != Value::Blank)
-                    && self.judge.check(&draft, Difficulty::Search)? == Verdict::Broken
-                {
+                if givens.has_draft() && self.judge.check(&draft, Difficulty::Search)? == Verdict::Broken {
                     return Ok(Attempt::Unsolvable);
                 } else if !self.add_one_by_one(&mut board)? {
                     return Ok(Attempt::Failed);
                 }
             }
         }
-        let mut difficulty = self.thin_quickly(&sample, &mut board)?;
+        let mut difficulty = self.thin_quickly(&sample, &mut board, &mut random)?;
         if difficulty.is_none() {
             self.thin_exactly(&mut board)?;
-            difficulty = self.judge.rate(&board.grid(&board.kept), level)?.difficulty();
+            difficulty = self.judge.rate(&board.grid(), level)?.difficulty();
         }
         let Some(difficulty) = difficulty else { return Ok(Attempt::Failed) };
-        let clues = board.grid(&board.kept).iter().filter(|clue| **clue != Value::Blank).count();
+        let clues = board.grid().iter().filter(|clue| **clue != Value::Blank).count();
         Ok(Attempt::Made(Puzzle {
             text: notation::write(givens, &self.judge.supply, difficulty)?,
             clues,
@@ -106,10 +106,10 @@ impl<'g> Workshop<'g> {
     }
 
     fn without_solution(&self) -> Fallible<Attempt> {
-        let Givens { draft, height, width, .. } = self.catalog.givens;
+        let Givens { height, width, .. } = self.catalog.givens;
         if self.catalog.stop.requested() {
             return Err(Fault::stopped());
-        } else if draft.iter().any(|clue| *clue != Constant::Blank) {
+        } else if self.catalog.givens.has_draft() {
             return Ok(Attempt::Unsolvable);
         }
         Err(Fault::new(format!("the model has no solution on an empty {height}x{width} grid"))
@@ -119,10 +119,6 @@ impl<'g> Workshop<'g> {
     /// The orbits in which every cell has a clue.
     fn full_orbits(&self, sample: &Sample) -> impl Iterator<Item = &Vec<usize>> {
         self.orbits.iter().filter(|cells| cells.iter().all(|&cell| sample.clues[cell].is_some()))
-    }
-
-    fn groups(&self, sample: &Sample) -> Vec<Vec<usize>> {
-        self.full_orbits(sample).cloned().collect()
     }
 
     /// The grid with every clue that the solution and the symmetry allow.
@@ -152,7 +148,7 @@ impl<'g> Workshop<'g> {
             for _ in 0..REDRAWINGS {
                 let window = (cell, random.usize(2..=4));
                 if let Some(other) = self.sampler.redraw(&self.catalog, sample, window, random)
-                    && (&other.values, &other.clues) != (&sample.values, &sample.clues)
+                    && other != *sample
                     && self.full_orbits(&other).count() >= self.full_orbits(sample).count()
                 {
                     (*sample, has_changed) = (other, true);
@@ -171,7 +167,7 @@ impl<'g> Workshop<'g> {
         board.kept.fill(false);
         for at in (0..board.kept.len()).rev() {
             board.kept[at] = true;
-            match self.judge.check(&board.grid(&board.kept), Difficulty::Search)? {
+            match self.judge.check(&board.grid(), Difficulty::Search)? {
                 Verdict::Broken => board.kept[at] = false,
                 Verdict::Sound(_) if self.meets_recipe(board)? => return Ok(true),
                 _ => {}
@@ -181,14 +177,14 @@ impl<'g> Workshop<'g> {
     }
 
     fn meets_recipe(&mut self, board: &Board) -> Fallible<bool> {
-        Ok(self.judge.check(&board.grid(&board.kept), self.recipe.solvable_by)?.difficulty().is_some())
+        Ok(self.judge.check(&board.grid(), self.recipe.solvable_by)?.difficulty().is_some())
     }
 
     /// Whether the model's rules for these clues are just those that the catalog has for each.
     fn is_catalogued(&mut self, sample: &Sample, grid: &[Value]) -> bool {
         let Ok(mut difference) = self.catalog.translator.difference(grid) else { return false };
         let filled = (0..grid.len()).filter(|&cell| grid[cell] != Value::Blank);
-        let clues = filled.filter_map(|cell| Some(&self.catalog.clues[cell][sample.clues[cell]?]));
+        let clues = filled.filter_map(|cell| sample.clue(&self.catalog, cell));
         let mut expected: Vec<_> = clues.flat_map(|clue| clue.rules.iter().copied()).collect();
         for rules in [&mut expected, &mut difference.added] {
             rules.sort_unstable();
@@ -198,15 +194,27 @@ impl<'g> Workshop<'g> {
     }
 
     /// Gives the difficulty if the puzzle is finished. Otherwise it is left for [`Self::thin_exactly`].
-    fn thin_quickly(&mut self, sample: &Sample, board: &mut Board) -> Fallible<Option<Difficulty>> {
+    fn thin_quickly(
+        &mut self,
+        sample: &Sample,
+        board: &mut Board,
+        random: &mut Rng,
+    ) -> Fallible<Option<Difficulty>> {
         if self.catalog.has_walks || board.kept.contains(&false) || !self.is_catalogued(sample, &board.values)
         {
             return Ok(None);
         }
-        let (level, judge) = (self.recipe.solvable_by, &mut self.judge);
-        let mut is_sound = |kept: &[bool]| Ok(judge.check(&board.grid(kept), level)?.difficulty().is_some());
+        let (givens, level, judge) = (self.catalog.givens, self.recipe.solvable_by, &mut self.judge);
+        // Neighbors share most of their probing. Taking them in turn from the start would bare one side.
+        if level == Difficulty::Probe && !givens.has_draft() {
+            let (all, never) = ((sample, &board.groups[..]), &mut |_: &[bool]| Ok(false));
+            let easy = self.thinner.thin(&mut self.catalog, all, Difficulty::Propagate, never)?;
+            board.gather(&easy.kept, givens.width, random);
+        }
+        let mut is_sound =
+            |kept: &[bool]| Ok(judge.check(&board.grid_with(kept), level)?.difficulty().is_some());
         let thinned = self.thinner.thin(&mut self.catalog, (sample, &board.groups), level, &mut is_sound)?;
-        let grid = board.grid(&thinned.kept);
+        let grid = board.grid_with(&thinned.kept);
         let Some(difficulty) = self.judge.rate(&grid, level)?.difficulty() else { return Ok(None) };
         board.kept = thinned.kept;
         // Lowering may get more out of clues that cannot be switched off, and a level may then need fewer.
@@ -226,23 +234,5 @@ impl<'g> Workshop<'g> {
             at = (at + 1) % board.kept.len();
         }
         Ok(())
-    }
-}
-
-/// The clues of one solution, and which of them the puzzle has.
-struct Board {
-    /// By cell.
-    values: Vec<Value>,
-    /// Cells that go together, in the order in which they may go.
-    groups: Vec<Vec<usize>>,
-    kept: Vec<bool>,
-}
-
-impl Board {
-    fn grid(&self, kept: &[bool]) -> Vec<Value> {
-        let mut grid = vec![Value::Blank; self.values.len()];
-        let cells = self.groups.iter().zip(kept).filter(|(_, kept)| **kept).flat_map(|(cells, _)| cells);
-        cells.for_each(|&cell| grid[cell] = self.values[cell].clone());
-        grid
     }
 }
