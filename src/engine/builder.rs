@@ -248,10 +248,11 @@ impl Builder {
         self.propagators.push(Box::new(propagator));
     }
 
-    /// Drops the constraints, to make [`Self::build`] quick when no search will follow.
+    /// Drops the constraints and the variables, to make [`Self::build`] quick when no search will follow.
     pub fn abandon(&mut self) {
         (self.clauses, self.peers, self.propagators, self.failed) =
             (Vec::new(), Vec::new(), Vec::new(), true);
+        self.variables.clear();
     }
 
     pub fn build(self, settings: Settings) -> Engine {

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Lowering, Memo, Rules};
 use crate::engine::{Lit, State, Table};
+use crate::limits::Stop;
 use crate::model::{Op, Term, Unknown};
 
 /// Fewer inequalities than this are not worth looking at.
@@ -37,15 +38,17 @@ impl Web {
     }
 
     /// Extends a clique to `length` variables, each the one with the most neighbors among those before.
-    fn order_from(&mut self, mut order: Vec<u32>, length: usize) -> Vec<u32> {
-        for at in 0..length.min(self.variables.len()) {
+    fn order_from(&mut self, mut order: Vec<u32>, length: usize, stop: &Stop) -> Vec<u32> {
+        let mut is_placed = vec![false; self.variables.len()];
+        for at in (0..length.min(self.variables.len())).take_while(|_| !stop.requested()) {
             if at == order.len() {
-                let rest = (0..self.variables.len() as u32).filter(|vertex| !order.contains(vertex));
+                let rest = (0..self.variables.len() as u32).filter(|&vertex| !is_placed[vertex as usize]);
                 let next = rest.max_by_key(|&vertex| {
                     (self.hits[vertex as usize], self.beside.row(vertex as usize).len())
                 });
                 order.extend(next);
             }
+            is_placed[order[at] as usize] = true;
             self.beside.row(order[at] as usize).iter().for_each(|&other| self.hits[other as usize] += 1);
         }
         order
@@ -118,7 +121,10 @@ impl Lowering<'_> {
         if rules.any_solution
             && let Some(values) = self.interchangeable_values(rules, &web.variables)
         {
-            let (fixed, order) = (largest.len(), web.order_from(largest, ORDERED_PER_VALUE * values.len()));
+            let (fixed, order) = (
+                largest.len(),
+                web.order_from(largest, ORDERED_PER_VALUE * values.len(), &self.settings.stop),
+            );
             self.order_values(
                 &order.iter().map(|&vertex| web.variables[vertex as usize]).collect::<Vec<_>>(),
                 fixed,

@@ -171,6 +171,7 @@ pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options, cache: &mut
     let mut walks = Vec::new();
     for &Variable { unknown, helper } in &rules.variables {
         match unknown {
+            Unknown::Integer(_) if options.stop.requested() => {}
             Unknown::Integer(variable) => this.prepare(variable),
             Unknown::Walk(walk) => walks.push(this.walk(walk, role(helper), &rules, is_plain)),
         }
@@ -181,6 +182,9 @@ pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options, cache: &mut
     let mut variables = Vec::with_capacity(rules.variables.len());
     for &Variable { unknown, helper } in &rules.variables {
         if let Unknown::Integer(variable) = unknown {
+            if options.stop.requested() && !this.engine.has_failed() {
+                this.engine.abandon();
+            }
             variables.push((variable, this.declare(variable, role(helper))));
         }
     }
