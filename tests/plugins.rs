@@ -5,8 +5,10 @@ mod common;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use btsolve::explain::Inquiry;
 use btsolve::{
-    Conflict, Constraint, Domains, Options, Plugins, Program, Prune, Task, Variable, VariableOrder,
+    Conflict, Constraint, Data, Domains, Generator, Options, Plugins, Program, Prune, Recipe, Status, Task,
+    Variable, VariableOrder,
 };
 use common::{LEVELS, at_level, solve};
 
@@ -190,6 +192,28 @@ fn threads_share_a_program_and_its_plugins() {
     std::thread::scope(|scope| {
         assert_eq!([scope.spawn(count), scope.spawn(count)].map(|thread| thread.join().unwrap()), [20, 20]);
     });
+}
+
+#[test]
+fn puzzles_are_made_and_explained_under_a_plugin() {
+    let model = "given clues: square grid of 1..9 or blank
+        var x[cells(clues)] in 1..9
+        for line in rows(x) ++ columns(x) { require rising(line) }
+        for cell in filled(clues) { require x[cell] == clues[cell] }";
+    let program = Program::parse_with("model.bt", model, &plugins()).unwrap();
+    let (mut recipe, mut made) = (Recipe::default(), Vec::new());
+    recipe.count = 3;
+    let generator = Generator::empty(&program, Some((3, 3)), &mut Data::default()).unwrap();
+    generator.run(&recipe, |puzzle| made.push(puzzle.text)).unwrap();
+    assert_eq!(made.len(), 3);
+    for text in made {
+        assert_eq!(
+            solve(&program, Some(&text), Options::default(), Task::Count).unwrap()[0].summary.count,
+            1
+        );
+    }
+    let inquiry = Inquiry::next(&program, &mut Data::text("clash", "8 .\n. ."), &Options::default());
+    assert_eq!(inquiry.unwrap().unwrap().status(), Status::Unsolvable);
 }
 
 #[test]
