@@ -4,11 +4,12 @@ mod common;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use btsolve::explain::Inquiry;
 use btsolve::{
-    Conflict, Constraint, Data, Domains, Generator, Options, Plugins, Program, Prune, Recipe, Status, Task,
-    Variable, VariableOrder,
+    Conflict, Constraint, Data, Domains, Generator, Options, Plugins, Program, Prune, Recipe, Shard, Solver,
+    Status, Task, Variable, VariableOrder,
 };
 use common::{LEVELS, at_level, solve};
 
@@ -214,6 +215,32 @@ fn puzzles_are_made_and_explained_under_a_plugin() {
     }
     let inquiry = Inquiry::next(&program, &mut Data::text("clash", "8 .\n. ."), &Options::default());
     assert_eq!(inquiry.unwrap().unwrap().status(), Status::Unsolvable);
+}
+
+#[test]
+fn a_count_is_divided_among_parts_threads_and_shards() {
+    /// Knows that only the last four variables have the value 20.
+    struct ByPlace;
+    impl VariableOrder for ByPlace {
+        fn choose(&self, open: &[Variable], domains: &Domains) -> Variable {
+            assert!(open.iter().all(|&variable| variable.index() >= 4 || domains.max(variable) < 20));
+            open[open.len() / 2]
+        }
+    }
+    let model = "var x[1..4] in 1..8 require rising(x) var y[1..4] in 11..20 require rising(y)";
+    for plugins in [plugins(), plugins().order(ByPlace)] {
+        let program = Program::parse_with("model.bt", model, &plugins).unwrap();
+        let count = |shard: Option<Shard>| {
+            let mut solver = Solver::new(&program, Options::default());
+            solver.use_threads(3, Duration::ZERO);
+            shard.into_iter().for_each(|shard| solver.use_shard(shard));
+            let mut search = solver.next_puzzle(&mut Data::default(), Task::Count).unwrap().unwrap();
+            search.next_solution().unwrap();
+            search.summary().count
+        };
+        assert_eq!(count(None), 70 * 210);
+        assert_eq!((1..=3).map(|number| count(Shard::new(number, 3))).sum::<u128>(), 70 * 210);
+    }
 }
 
 #[test]
