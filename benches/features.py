@@ -48,7 +48,7 @@ def inputs() -> dict[str, str]:
             [{"clues": [[digit or None for digit in row] for row in grid]} for grid in batch]
         )
     files["sudokus-16.txt"] = "\n\n".join([digits.sudoku(random, 16, 0.4) for _ in range(100)] * 10)
-    for n in 7, 40:
+    for n in 7, 20, 40:
         files[f"loop-{n}.txt"] = routes.slitherlink(random, n, 1)
     for n in 9, 25:
         solution = digits.sudoku_solution(random, n)
@@ -94,13 +94,16 @@ def subcommands() -> Iterator[Job]:
     yield Job("play Mastermind", "play mastermind.bt --secret FCBE")
     yield Job("play every Mastermind secret", "play mastermind.bt --every-secret")
     yield Job("play 8 pegs of 10 colors", "play mastermind.bt -D pegs=8 -D colors=ABCDEFGHIJ --secret JACFHBBE")
+    for n in 4, 7:
+        yield Job(f"tree of {n} queens", f"queens.bt -D n={n} --count --tree tree.html {ONE_THREAD}")
+        yield Job(f"compare levels on {n} queens", f"compare queens.bt -D n={n}")
     for n in 9, 25:
         yield Job(f"why of a {n}x{n} Sudoku", f"why sudoku.bt sudoku-{n}.txt")
         yield Job(f"why of a broken {n}x{n} Sudoku", f"why sudoku.bt broken-{n}.txt", exit=1)
     for flags in "", " --all":
         for n in 9, 25:
             yield Job(f"hint{flags} of a {n}x{n} Sudoku", f"hint sudoku.bt sudoku-{n}.txt{flags}")
-        for n in 7, 40:
+        for n in 7, 20:
             yield Job(f"hint{flags} of a {n}x{n} Slitherlink", f"hint slitherlink.bt loop-{n}.txt{flags}")
     for name, arguments, rival in [
         ("1 Sudoku", "sudoku.bt --size 9x9", "qqwing --generate 1"),

@@ -3,9 +3,14 @@
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use btsolve::{Data, Difficulty, Game, Generator, Options, Program, Recipe, Sheet, Solver, Strategy, Task};
+use btsolve::explain::Inquiry;
+use btsolve::{
+    Data, Difficulty, Game, Generator, Options, Program, Recipe, SearchTree, Shard, Sheet, Solver, Strategy,
+    Task, TreeFormat,
+};
 use miette::Result;
 
+const SHARDS: u64 = 7;
 const MOST_RUNS: usize = 20;
 const TIME_FOR_A_JOB: Duration = Duration::from_secs(1);
 
@@ -117,6 +122,59 @@ fn solving(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
+fn spreading(bench: &Bench) -> Result<()> {
+    let queens = shipped("queens")?;
+    for n in ["6", "12"] {
+        bench.time(&format!("count {n} queens on 2 threads"), "solutions", || {
+            let mut solver = solver(&queens);
+            solver.use_threads(2, Duration::ZERO);
+            counted(solver, n)
+        })?;
+        bench.time(&format!("count {n} queens in {SHARDS} shards, in turn"), "solutions", || {
+            let shards = (1..=SHARDS).filter_map(|number| Shard::new(number, SHARDS));
+            let counts = shards.map(|shard| {
+                let mut solver = solver(&queens);
+                solver.use_shard(shard);
+                counted(solver, n)
+            });
+            counts.sum()
+        })?;
+    }
+    Ok(())
+}
+
+fn explaining(bench: &Bench) -> Result<()> {
+    let (sudoku, queens) = (shipped("sudoku")?, shipped("queens")?);
+    let inquiry = |text: &str| -> Result<Inquiry> {
+        Ok(Inquiry::next(&sudoku, &mut data(text), &Options::default())?.expect("the text holds a puzzle"))
+    };
+    for side in [3, 5] {
+        let (text, size) = (sudokus(side, 1), format!("{0}x{0}", side * side));
+        let broken = text.replacen('.', "1", side);
+        bench.time(&format!("why of a {size} Sudoku"), "facts", || Ok(inquiry(&text)?.why().same.len()))?;
+        let job = || Ok(inquiry(&broken)?.why().clash.len());
+        bench.time(&format!("why of a broken {size} Sudoku"), "rules", job)?;
+        for (name, most) in [("first hint", 1), ("all hints", usize::MAX)] {
+            let job = || Ok(inquiry(&text)?.hints(None)?.take(most).count());
+            bench.time(&format!("{name} of a {size} Sudoku"), "hints", job)?;
+        }
+    }
+    for n in ["4", "8"] {
+        bench.time(&format!("tree of {n} queens"), "bytes", || {
+            let tree = SearchTree::draw(
+                &queens,
+                &mut data(n),
+                Options::default(),
+                Task::Count,
+                TreeFormat::Html,
+                2000,
+            );
+            Ok(tree?.text().len())
+        })?;
+    }
+    Ok(())
+}
+
 fn playing(bench: &Bench) -> Result<()> {
     let mastermind = shipped("mastermind")?;
     for (settings, secret) in [("4 ABCDEF", "FCBE"), ("8 ABCDEFGHIJ", "JACFHBBE")] {
@@ -154,5 +212,5 @@ fn main() -> Result<()> {
     // Cargo passes `--bench`.
     let filter = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
     let bench = Bench { filter };
-    [solving, playing, generating].iter().try_for_each(|group| group(&bench))
+    [solving, spreading, explaining, playing, generating].iter().try_for_each(|group| group(&bench))
 }
