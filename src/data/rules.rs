@@ -46,6 +46,8 @@ struct Stack {
     is_complete: bool,
     /// Whether the twins are unbroken lines that bars cross, which makes them likelier to be rules.
     is_crossed: bool,
+    /// Whether the other rows have dashes too.
+    has_dashed_blanks: bool,
 }
 
 enum Verdict {
@@ -74,17 +76,19 @@ impl Stack {
         let whole = || self.rulings(with_foot).filter(divides).filter(|&ruling| with_foot(ruling) <= count);
         let rules = |ruling: Ruling| Verdict::Rules(ruling.places(with_foot(ruling).min(count)).collect());
         let exact: Vec<Ruling> = whole().filter(|&ruling| with_foot(ruling) == count).collect();
+        let doubt = |ruling: Ruling| Verdict::InDoubt(ruling.places(count).find(|&at| at > 0).unwrap_or(0));
         if !self.is_crossed {
             // A bare line of blanks is a row, unless only rules explain the number of lines.
             return match exact[..] {
-                [only] if count % side != 0 && count >= side + 2 => rules(only),
+                // One line more than a square might also be the next value.
+                [only] if count == side + 1 && self.has_dashed_blanks => doubt(only),
+                [only] if count % side != 0 => rules(only),
                 _ => Verdict::Rows,
             };
         }
         let has_inner_rule = |ruling: &Ruling| ruling.band < side && ruling.places(count).any(|at| at > 0);
         let begun =
             || self.rulings(|ruling| with_foot(ruling).min(count)).filter(divides).filter(has_inner_rule);
-        let doubt = |ruling: Ruling| Verdict::InDoubt(ruling.band + usize::from(ruling.framed));
         // A frame that lacks a row has its foot where the last row would be.
         let lacks_rows = |ruling: &Ruling| {
             ruling.lines(side) > count
@@ -93,7 +97,7 @@ impl Stack {
         match (&exact[..], begun().next()) {
             ([_], _) if let Some(ruling) = begun().find(lacks_rows) => doubt(ruling),
             (&[only], _) => rules(only),
-            ([first, ..], _) => Verdict::InDoubt(first.band),
+            ([first, ..], _) => doubt(*first),
             ([], Some(ruling)) if count == side && self.is_complete => doubt(ruling),
             ([], Some(ruling)) => rules(ruling),
             ([], None) => Verdict::Rows,
@@ -149,6 +153,7 @@ impl Text {
         let stack = Stack {
             is_twin: lines.iter().map(|line| twins.binary_search(line).is_ok()).collect(),
             width,
+            has_dashed_blanks: !blanks.is_empty(),
             is_complete: lines.len() + rules.len() == end - top,
             is_crossed: is_rule(twin) && twin.trim().trim_matches(is_bar).contains(is_bar),
         };
@@ -156,7 +161,7 @@ impl Text {
             Verdict::Rows => {}
             Verdict::Rules(places) => rules.extend(places.into_iter().map(|place| lines[place])),
             Verdict::InDoubt(place) => {
-                let label = match wanted.square {
+                let label = match wanted.square && lines.len() <= width {
                     true => "this may be a row of blanks, or a rule in a grid that lacks rows",
                     false => "this may be a row of blanks or a rule",
                 };
