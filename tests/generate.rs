@@ -54,7 +54,7 @@ fn solves(program: &Program, text: &str, level: Difficulty) -> bool {
     let mut data = Data::text("puzzle.txt", text);
     let mut search = solver.next_puzzle(&mut data, Task::Unique).unwrap().unwrap();
     if level != Difficulty::Search {
-        // A guess is a node, and these would go on to search without learning.
+        // After a guess, looking for a second solution would only waste time.
         let mut is_guessing = false;
         while !is_guessing && search.next_solution().unwrap().is_some() {
             is_guessing = search.summary().stats.nodes > 0;
@@ -202,7 +202,7 @@ fn a_model_that_does_not_fit_is_told_why() {
         (shipped("slitherlink"), (101, 100), "10,000 cells"),
         (shipped("heyawake"), (4, 4), "no value for `rooms`"),
         (shipped("yajilin"), (4, 4), "changes which variables"),
-        (shipped("nurikabe"), (4, 4), "lifts a rule"),
+        (shipped("nurikabe"), (7, 7), "no solution on an empty"),
         (latin("1..9", ""), (4, 4), "narrows the solutions by itself"),
         (latin("1..9", &format!("{pin} maximize x[1, 1]")), (4, 4), "objective"),
         (latin("1..9", &format!("{pin} require x[1, 1] == x[1, 2]")), (4, 4), "no solution on an empty"),

@@ -48,6 +48,7 @@ pub struct Catalog<'g> {
     cache: Cache,
     /// The first error that the model gave for a clue.
     refusal: Option<Fault>,
+    has_tried_empty: bool,
 }
 
 impl<'g> Catalog<'g> {
@@ -70,6 +71,7 @@ impl<'g> Catalog<'g> {
             stop: stop.clone(),
             cache: Cache::default(),
             refusal: None,
+            has_tried_empty: false,
         };
         if this.translator.has_objective() {
             return Err(Fault::new("puzzles cannot be made for a model with an objective").help(
@@ -93,9 +95,16 @@ impl<'g> Catalog<'g> {
                 let given = givens.all[givens.grid].given;
                 Fault::new(format!("no clue in `{}` narrows the solutions by itself", given.name))
                     .at(given.span)
+                    .help("alone on the grid, each clue must rule out some solutions and keep others")
             }));
         }
         Ok(this)
+    }
+
+    pub fn nothing_to_narrow(&self) -> Fault {
+        let Givens { height, width, .. } = self.givens;
+        Fault::new(format!("the model has no solution on an empty {height}x{width} grid"))
+            .help("puzzles can be made only where clues narrow the solutions of the empty grid")
     }
 
     /// The rules of the empty grid and some more, with some more variables.
@@ -181,6 +190,14 @@ impl<'g> Catalog<'g> {
                 return Ok(None);
             }
         };
+        // This plainer reason is also much quicker to find.
+        if !difference.lost.is_empty() && !std::mem::replace(&mut self.has_tried_empty, true) {
+            let mut engine = self.lower([], &[]).engine;
+            engine.start(&[], 1);
+            if finish(&mut engine, PROOF_PATIENCE) == Step::Exhausted {
+                return Err(self.nothing_to_narrow());
+            }
+        }
         if let Some((reason, span)) = self.misfit(&difference) {
             let mut fault = Fault::new(format!("the clue {value} at {} {reason}", self.givens.place(cell)));
             fault.0.span = span;

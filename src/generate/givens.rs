@@ -90,9 +90,6 @@ impl<'p> Givens<'p> {
         data.begin_puzzle()?;
         let evaluated = evaluator.next_puzzle(&mut WithGrid(data, &given.name, Value::Array(blanks)));
         evaluated.map_err(|mut fault| {
-            if fault.0.message.starts_with("there is no value for") {
-                fault = fault.help("pass it as `-D NAME=VALUE`");
-            }
             fault.0.help.get_or_insert(format!("`{}` was an empty {height}x{width} grid", given.name));
             fault.report(&program.tree.sources)
         })?;

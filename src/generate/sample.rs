@@ -16,17 +16,27 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub fn of(catalog: &Catalog, assignment: &mut Assignment, random: &mut Rng) -> Self {
+    /// The clues of an `earlier` sample stay where they still hold.
+    pub fn of(
+        catalog: &Catalog,
+        assignment: &mut Assignment,
+        earlier: Option<&Self>,
+        random: &mut Rng,
+    ) -> Self {
         let terms = &catalog.translator.terms;
         let values: Vec<i64> =
             catalog.integers.iter().map(|&(term, _)| assignment.value(terms, term)).collect();
         let mut holding = Vec::new();
-        let mut pick = |clues: &Vec<Clue>| {
+        let pick = |(cell, clues): (usize, &Vec<Clue>)| {
+            let kept = earlier.and_then(|earlier| earlier.clues[cell]);
+            if kept.is_some_and(|at| holds(&clues[at], terms, assignment)) {
+                return kept;
+            }
             holding.clear();
             holding.extend((0..clues.len()).filter(|&at| holds(&clues[at], terms, assignment)));
             random.choice(&holding).copied()
         };
-        Self { values, clues: catalog.clues.iter().map(&mut pick).collect() }
+        Self { values, clues: catalog.clues.iter().enumerate().map(pick).collect() }
     }
 
     pub fn clue<'c>(&self, catalog: &'c Catalog, cell: usize) -> Option<&'c Clue> {

@@ -18,7 +18,7 @@ use crate::propagators::Input;
 
 /// The failures allowed to random guesses.
 const PATIENCE: u64 = 40;
-/// The failures allowed to the solver's first try. Each later one gets twice as many.
+/// The failures allowed to the solver where there is an easier thing to ask it.
 const SOLVER_PATIENCE: u64 = 2000;
 /// The side of the square of cells that is redrawn.
 const WINDOW: usize = 4;
@@ -60,10 +60,10 @@ impl Sampler {
         self.problem.engine = self.unused.clone();
         self.problem.engine.begin_trials().ok()?;
         if !catalog.has_walks && self.guess((0..catalog.integers.len()).collect(), None, random) {
-            return Some(self.read(catalog, random));
+            return Some(self.read(catalog, None, random));
         }
         self.solve(random)?;
-        let sample = self.read(catalog, random);
+        let sample = self.read(catalog, None, random);
         self.problem.engine.begin_trials().ok()?;
         Some(self.stir(catalog, sample, random))
     }
@@ -100,20 +100,17 @@ impl Sampler {
     fn solve(&mut self, random: &mut Rng) -> Option<()> {
         let engine = &mut self.problem.engine;
         engine.pop_to(1);
-        let (values, mut patience) = (engine.open_values(), SOLVER_PATIENCE);
-        let mut wanted = values.len().max(1).ilog2() as usize;
+        let values = engine.open_values();
+        let guesses = (0..values.len().max(1).ilog2()).filter_map(|_| random.choice(&values).copied());
+        let mut guesses: Vec<Lit> = guesses.filter(|&lit| engine.push([lit]).is_ok()).collect();
+        engine.start(&[], 1);
         loop {
-            engine.begin_trials().ok()?;
-            let guesses = (0..wanted).filter_map(|_| random.choice(&values).copied());
-            let guesses: Vec<Lit> = guesses.filter(|&lit| engine.push([lit]).is_ok()).collect();
-            engine.start(&guesses, 1);
-            match finish(engine, patience) {
+            engine.assume(&guesses);
+            match finish(engine, if guesses.is_empty() { u64::MAX } else { SOLVER_PATIENCE }) {
                 Step::Solution => return Some(()),
-                Step::Pause => patience = patience.saturating_mul(2),
-                Step::Exhausted if !guesses.is_empty() => {}
+                Step::Pause | Step::Exhausted if !guesses.is_empty() => guesses.truncate(guesses.len() / 2),
                 _ => return None,
             }
-            wanted = 2 * wanted / 3;
         }
     }
 
@@ -148,7 +145,7 @@ impl Sampler {
         let free = (0..is_free.len()).filter(|&at| is_free[at]).collect();
         let count = |value: i64| sample.values.iter().filter(|&&other| other == value).count();
         let rarer = (count(0) + count(1) == is_free.len()).then(|| usize::from(count(1) < count(0)));
-        self.guess(free, rarer, random).then(|| self.read(catalog, random))
+        self.guess(free, rarer, random).then(|| self.read(catalog, Some(sample), random))
     }
 
     /// Gives random values to these variables, those with the fewest first.
@@ -182,11 +179,11 @@ impl Sampler {
         engine.push([]).is_ok() && engine.dive(PATIENCE, None, guess) == Step::Solution
     }
 
-    fn read(&mut self, catalog: &Catalog, random: &mut Rng) -> Sample {
+    fn read(&mut self, catalog: &Catalog, earlier: Option<&Sample>, random: &mut Rng) -> Sample {
         let (terms, assignment) = (&catalog.translator.terms, &mut self.assignment);
         self.problem.first_trails(terms);
         self.problem.read(terms, assignment);
-        Sample::of(catalog, assignment, random)
+        Sample::of(catalog, assignment, earlier, random)
     }
 }
 

@@ -106,14 +106,14 @@ impl<'g> Workshop<'g> {
     }
 
     fn without_solution(&self) -> Fallible<Attempt> {
-        let Givens { height, width, .. } = self.catalog.givens;
         if self.catalog.stop.requested() {
             return Err(Fault::stopped());
-        } else if self.catalog.givens.has_draft() {
-            return Ok(Attempt::Unsolvable);
         }
-        Err(Fault::new(format!("the model has no solution on an empty {height}x{width} grid"))
-            .help("puzzles are made by narrowing those solutions, so try another size"))
+        if self.catalog.givens.has_draft() {
+            Ok(Attempt::Unsolvable)
+        } else {
+            Err(self.catalog.nothing_to_narrow())
+        }
     }
 
     /// The orbits in which every cell has a clue.
@@ -217,8 +217,13 @@ impl<'g> Workshop<'g> {
         let grid = board.grid_with(&thinned.kept);
         let Some(difficulty) = self.judge.rate(&grid, level)?.difficulty() else { return Ok(None) };
         board.kept = thinned.kept;
-        // Lowering may get more out of clues that cannot be switched off, and a level may then need fewer.
-        let is_as_strong = level == Difficulty::Search || thinned.plain_extent == Some(self.judge.extent);
+        // A level may need fewer clues in the real puzzle: lowering can get more out of those that are not
+        // switched, and where propagation alone ends can depend on their order.
+        let is_as_strong = match level {
+            Difficulty::Propagate => false,
+            Difficulty::Probe => thinned.plain_extent == Some(self.judge.extent),
+            Difficulty::Search => true,
+        };
         Ok((is_as_strong && self.is_catalogued(sample, &grid)).then_some(difficulty))
     }
 
