@@ -25,6 +25,7 @@ mod relations;
 mod rows;
 mod schedules;
 mod sequences;
+mod steps;
 mod sums;
 mod tables;
 mod trails;
@@ -173,7 +174,7 @@ pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options, cache: &mut
         match unknown {
             Unknown::Integer(_) if options.stop.requested() => {}
             Unknown::Integer(variable) => this.prepare(variable),
-            Unknown::Walk(walk) => walks.push(this.walk(walk, role(helper), &rules, is_plain)),
+            Unknown::Walk(walk) => walks.push(this.walk(walk, role(helper), &rules, options.prune)),
         }
     }
     wide_pairs.iter().for_each(|pair| this.relate_wide(pair));

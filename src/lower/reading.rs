@@ -1,13 +1,10 @@
 //! Reads and restricts the model's variables in any state of an engine, and not only in a solution.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashMap;
 
+use super::Problem;
 use super::narrowing::restrictions;
 use super::walks::Encoding;
-use super::{Lowering, Problem};
-use crate::engine::{Lit, State, bits};
 use crate::model::{Intervals, Op, Term, Terms};
 use crate::propagators::{Input, Values, View};
 
@@ -50,9 +47,7 @@ impl Problem {
                     );
                 }
             }
-            let walk = &terms.walks[walk];
-            let parts = [&walk.first, &walk.last].into_iter().chain(&walk.visits);
-            for &term in parts.chain(walk.uses.values()).chain(walk.positions.values()) {
+            for term in terms.walks[walk].variables() {
                 let view = self.views.get(term).cloned().map(Input::View);
                 let input = view.or_else(|| self.ints.get(term).copied().map(Input::Int));
                 subjects.extend(input.map(|input| (Subject::Variable(term), input)));
@@ -79,35 +74,4 @@ pub fn clued_domains(terms: &Terms, constraints: impl Iterator<Item = Term>) -> 
         });
     }
     domains
-}
-
-impl Input {
-    pub fn words(&self) -> Range<usize> {
-        let first = self.about().index();
-        match self {
-            Self::View(view) => first..first + view.variable.word_count(),
-            _ => first..first + 1 + usize::from(self.about().is_bound()),
-        }
-    }
-
-    pub fn domain(&self, state: &(impl State + ?Sized)) -> Intervals {
-        match self {
-            Self::Lit(lit) => Intervals::range(state.holds(*lit).into(), (!state.refutes(*lit)).into()),
-            Self::View(view) => state.positions(view.variable).map(|position| view.at(position)).collect(),
-            Self::Int(int) => match int.as_small() {
-                Some((word, base)) => bits(state.word(word as usize)).map(|bit| base + bit as i64).collect(),
-                None => Intervals::range(state.low(*int), state.high(*int)),
-            },
-        }
-    }
-
-    /// Adds literals that keep it in a set that is not empty, as far as its words can say so.
-    pub fn keep_within(&self, set: &Intervals, lits: &mut Vec<Lit>) {
-        let Some((low, high)) = set.bounds() else { return };
-        match self {
-            Self::Lit(lit) => lits.extend((low == high).then_some(if low == 0 { !*lit } else { *lit })),
-            Self::View(view) => lits.extend(Lowering::restrictions(view, set)),
-            Self::Int(int) => lits.extend([int.at_least(low), int.at_most(high)]),
-        }
-    }
 }

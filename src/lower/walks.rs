@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::plain::variables_under;
 use super::sums::Sum;
 use super::trails::Trails;
-use super::{Lowering, Rules};
+use super::{Lowering, Prune, Rules};
 use crate::engine::{Enum, Int, Lit, Role, State, Store};
 use crate::model::graph::Groups;
 use crate::model::{Intervals, Term, Walk};
@@ -72,7 +72,7 @@ impl Route {
 }
 
 impl Lowering<'_> {
-    pub(super) fn walk(&mut self, index: usize, role: Role, rules: &Rules, step_by_step: bool) -> Route {
+    pub(super) fn walk(&mut self, index: usize, role: Role, rules: &Rules, prune: Prune) -> Route {
         let walk = &self.terms.walks[index];
         let mut used = Vec::new();
         if !walk.positions.is_empty() || !walk.uses.is_empty() {
@@ -98,12 +98,21 @@ impl Lowering<'_> {
         self.engine.require((walk.longest() > 0).into());
         let encoding = if self.is_over() {
             Encoding::Positions(Vec::new())
-        } else if step_by_step || !positions.is_empty() {
+        } else if prune == Prune::Check {
+            self.by_steps(walk, role, &positions, &uses)
+        } else if matches!(prune, Prune::None | Prune::Forward) || !positions.is_empty() {
             self.by_positions(walk, role, &positions, &uses)
         } else {
             self.by_moves(walk, role, &uses)
         };
         Route { walk: index, primary: role == Role::Primary, encoding }
+    }
+
+    pub(super) fn new_positions(&mut self, walk: &Walk, role: Role) -> Vec<Enum> {
+        let positions: Vec<Enum> =
+            (0..walk.longest()).map(|_| self.engine.new_enum(walk.limits.len() + 1)).collect();
+        positions.iter().for_each(|position| self.engine.declare(position.is(0), role));
+        positions
     }
 
     fn by_positions(
@@ -114,8 +123,7 @@ impl Lowering<'_> {
         uses: &[(usize, Term)],
     ) -> Encoding {
         let end = walk.limits.len();
-        let positions: Vec<Enum> = (0..walk.longest()).map(|_| self.engine.new_enum(end + 1)).collect();
-        positions.iter().for_each(|position| self.engine.declare(position.is(0), role));
+        let positions = self.new_positions(walk, role);
         self.engine.require(!positions[0].is(end));
         let moves = walk
             .moves

@@ -5,7 +5,7 @@
 
 use super::View;
 use crate::engine::{Int, Lit, Outcome, Propagator, State, Store, Subscriptions, bits, is_single};
-use crate::model::{Formula, Registers};
+use crate::model::{Formula, Intervals, Registers};
 
 #[derive(Clone)]
 pub enum Input {
@@ -41,6 +41,39 @@ impl Input {
                 .map(|mask| view.at(mask.trailing_zeros() as usize)),
             Self::View(view) => store.position(view.variable).map(|position| view.at(position)),
             Self::Int(int) => store.fixed(*int),
+        }
+    }
+
+    pub fn words(&self) -> std::ops::Range<usize> {
+        let first = self.about().index();
+        match self {
+            Self::View(view) => first..first + view.variable.word_count(),
+            _ => first..first + 1 + usize::from(self.about().is_bound()),
+        }
+    }
+
+    pub fn domain(&self, state: &(impl State + ?Sized)) -> Intervals {
+        match self {
+            Self::Lit(lit) => Intervals::range(state.holds(*lit).into(), (!state.refutes(*lit)).into()),
+            Self::View(view) => state.positions(view.variable).map(|position| view.at(position)).collect(),
+            Self::Int(int) => match int.as_small() {
+                Some((word, base)) => bits(state.word(word as usize)).map(|bit| base + bit as i64).collect(),
+                None => Intervals::range(state.low(*int), state.high(*int)),
+            },
+        }
+    }
+
+    /// Adds literals that keep it in a set that is not empty, as far as its words can say so.
+    pub fn keep_within(&self, set: &Intervals, lits: &mut Vec<Lit>) {
+        let Some((low, high)) = set.bounds() else { return };
+        match self {
+            Self::Lit(lit) => lits.extend((low == high).then_some(if low == 0 { !*lit } else { *lit })),
+            Self::View(view) => {
+                lits.extend((0..view.variable.word_count()).map(|word| {
+                    view.variable.keeps(word, view.mask_where(word, |value| set.contains(value)))
+                }))
+            }
+            Self::Int(int) => lits.extend([int.at_least(low), int.at_most(high)]),
         }
     }
 }
@@ -116,7 +149,7 @@ impl Propagator for Check {
 
 #[test]
 fn agrees_with_its_meaning() {
-    use crate::model::{Intervals, Terms};
+    use crate::model::Terms;
     crate::engine::harness::check(|case| {
         let mut terms = Terms::default();
         let leaves = [(); 3].map(|()| terms.variable(&Intervals::range(0, 3)));

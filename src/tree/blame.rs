@@ -134,10 +134,6 @@ impl Blame {
             rules => self.failure(evaluator, rules, "These rules can no longer be met together."),
         };
         failure.blamed = failure.involved.iter().copied().filter(|at| culprits.contains(at)).collect();
-        // To blame all of a large rule would say no more than that it is involved.
-        if failure.blamed.len() == failure.involved.len() && failure.blamed.len() > 4 {
-            failure.blamed.clear();
-        }
         failure
     }
 
@@ -198,7 +194,12 @@ impl Blame {
         };
         Failure {
             cause: Cause { finding, rules: rules.clone().map(cite).collect() },
-            involved: rules.flat_map(|rule| &rule.unknowns).copied().collect(),
+            involved: rules
+                .flat_map(|rule| &rule.unknowns)
+                .copied()
+                .collect::<FxHashSet<_>>()
+                .into_iter()
+                .collect(),
             blamed: Vec::new(),
         }
     }
@@ -211,6 +212,9 @@ impl Blame {
             // These levels combine no rules, which leaves only the walk's own.
             (Prune::None | Prune::Check | Prune::Forward, Some((_, walk))) => {
                 ("The walk cannot go on as the rules ask.", Some(walk.span))
+            }
+            (Prune::Propagate | Prune::Probe, Some(_)) => {
+                ("The rules fail together with the moves and limits of the walk.", None)
             }
             (Prune::Learn | Prune::Auto, _) => {
                 ("Several rules fail together, or with what the search has learned.", None)

@@ -39,8 +39,12 @@ impl Focus<'_> {
     fn lights(&self, count: usize) -> Vec<Option<&'static str>> {
         let mut lights = vec![None; count];
         if let Some(Failure { involved, blamed, .. }) = self.failure {
-            involved.iter().for_each(|&at| lights[at] = Some("involved"));
-            blamed.iter().for_each(|&at| lights[at] = Some("blamed"));
+            for (variables, class) in [(involved, "involved"), (blamed, "blamed")] {
+                // Lighting up most of the board would say nothing.
+                if variables.len() <= (count / 2).max(4) {
+                    variables.iter().for_each(|&at| lights[at] = Some(class));
+                }
+            }
         }
         if let Some(at) = self.decided.filter(|&at| lights[at] != Some("blamed")) {
             lights[at] = Some("decided");
@@ -128,9 +132,7 @@ fn list(canvas: &mut Canvas, unknowns: &Unknowns, lights: &[Option<&'static str>
                     true => Choice::Open,
                     false => Choice::RuledOut,
                 };
-                // Where a rule is about every row, lighting them all would say nothing.
-                let light = light.filter(|&class| class != "involved");
-                (unknown.name.clone(), light, unknown.declared.values().map(choice).collect())
+                (unknown.name.clone(), *light, unknown.declared.values().map(choice).collect())
             };
             Choices { values, rows: rows.iter().map(row).collect() }.draw(canvas);
         }
@@ -138,6 +140,7 @@ fn list(canvas: &mut Canvas, unknowns: &Unknowns, lights: &[Option<&'static str>
             for &(unknown, &light) in &rows {
                 let (ink, relation) =
                     if unknown.value().is_some() { ("answer", "=") } else { ("quiet", "in") };
+                let ink = if light.is_some() { "clue" } else { ink };
                 canvas.lit_line(
                     light,
                     ink,

@@ -110,16 +110,31 @@ pub fn broken_part(terms: &Terms, partial: &mut Partial, rule: Term) -> Option<V
 impl Unknowns {
     /// The variables that are set, and the start of each walk.
     pub fn partial(&self, terms: &Terms) -> Partial {
-        let mut partial = Partial::new(terms);
+        let (mut partial, mut has_ended) = (Partial::new(terms), vec![false; terms.walks.len()]);
         for (unknown, value) in self.all.iter().filter_map(|unknown| Some((unknown, unknown.value()?))) {
             match unknown.subject {
                 Subject::Variable(term) => partial.set(term, value),
-                Subject::Position { walk, at } => {
-                    let route = &mut partial.assignment.routes[walk];
-                    let goes_on = route.len() == at && (value as usize) < terms.walks[walk].limits.len();
-                    route.extend(goes_on.then_some(value as u32));
+                Subject::Position { walk, at } if partial.assignment.routes[walk].len() == at => {
+                    let is_vertex = (value as usize) < terms.walks[walk].limits.len();
+                    partial.assignment.routes[walk].extend(is_vertex.then_some(value as u32));
+                    has_ended[walk] = !is_vertex || at + 1 == terms.walks[walk].longest();
                 }
-                Subject::Move { .. } | Subject::Objective => {}
+                _ => {}
+            }
+        }
+        // What the steps say counts, where the engine has found it at odds with a clue.
+        for ((walk, route), has_ended) in
+            terms.walks.iter().zip(partial.assignment.routes.clone()).zip(has_ended)
+        {
+            for (at, &term) in walk.positions.iter().chain([(&0, &walk.first)]) {
+                route.get(*at).into_iter().for_each(|&vertex| partial.set(term, vertex.into()));
+            }
+            if has_ended && !route.is_empty() {
+                walk.assign(&route, &mut partial.assignment);
+                for term in walk.variables() {
+                    let value = partial.assignment.value(terms, term);
+                    partial.set(term, value);
+                }
             }
         }
         partial

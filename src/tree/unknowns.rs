@@ -96,9 +96,9 @@ impl Unknown {
         }
     }
 
-    /// `= 4`, `≠ 4`, `≤ 4` or `in 1..3, 7`.
-    pub fn relation(&self, set: &Intervals) -> String {
-        let others = self.declared.intersection(&set.complement());
+    /// How a set differs from a `wider` one: `= 4`, `≠ 4`, `≤ 4` or `in 1..3, 7`.
+    fn relation(&self, set: &Intervals, wider: &Intervals) -> String {
+        let others = wider.intersection(&set.complement());
         let is_number = matches!(self.spelling, Spelling::Number);
         match (set.pieces(), others.pieces()) {
             (&[[low, high]], _) if low == high => format!("= {}", self.spell(low)),
@@ -243,15 +243,16 @@ impl Unknowns {
         let told = self.on_word(lit.index()).iter().filter_map(|&at| {
             let Unknown { input, declared, .. } = &self.all[at];
             let set = input.domain(&state).intersection(declared);
-            let is_news =
-                set.bounds().is_some() && set != input.domain(&self.first_words[..]).intersection(declared);
-            is_news.then_some((at, set))
+            let wider = input.domain(&self.first_words[..]).intersection(declared);
+            (set.bounds().is_some() && set != wider).then_some((at, set, wider))
         });
         // Booleans of which one is true may share a word, and that one says it all.
-        match told.min_by_key(|(at, set)| matches!(self.all[*at].input, Input::Lit(_)) && !set.contains(1)) {
-            Some((at, set)) => {
-                (Some(at), Label { name: self.all[at].name.clone(), rest: self.all[at].relation(&set) })
-            }
+        match told.min_by_key(|(at, set, _)| matches!(self.all[*at].input, Input::Lit(_)) && !set.contains(1))
+        {
+            Some((at, set, wider)) => (
+                Some(at),
+                Label { name: self.all[at].name.clone(), rest: self.all[at].relation(&set, &wider) },
+            ),
             None => (None, Label::words("inner choice")),
         }
     }

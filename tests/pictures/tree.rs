@@ -206,12 +206,19 @@ fn a_bound_on_the_objective_is_named_as_a_rule_is() {
 }
 
 #[test]
-fn a_walk_grows_step_by_step() {
+fn a_walk_grows_step_by_step_and_is_tested_where_it_ends() {
     let model = "var w in walks([(1, 2), (1, 3), (3, 4)], 1)\nrequire first(w) == 1\nrequire last(w) == 4";
     let nodes = tree(model, in_order(Prune::Check), Task::All);
-    let moves: Vec<_> = nodes.iter().map(|node| &node.path[node.path.len() - 1]).collect();
-    assert!(moves[1..].iter().all(|step| step.starts_with("w[")), "{moves:?}");
-    assert_eq!(ends(&nodes).iter().filter(|end| *end == "solution").count(), 1);
+    let told: Vec<_> = nodes.iter().map(|node| [&node.path[1..], &node.end].concat().join(", ")).collect();
+    let expected = [
+        "",
+        "w[2] = 2, line 3 fails",
+        "w[2] = 3",
+        "w[2] = 3, w[3] = 4, solution",
+        "w[2] = 3, w[3] = end, line 3 fails",
+        "w[2] = end, line 3 fails",
+    ];
+    assert_eq!(told, expected);
 }
 
 #[test]

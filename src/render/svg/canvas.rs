@@ -105,7 +105,8 @@ impl Canvas {
 /// An estimate on the generous side, as the viewer picks the font.
 pub fn text_width(text: &str, size: i64) -> i64 {
     let capitals = text.chars().filter(|character| character.is_uppercase()).count();
-    (58 * text.width() + 16 * capitals) as i64 * size / 100
+    let arrows = text.matches(['←', '→']).count();
+    (58 * text.width() + 16 * capitals + 42 * arrows) as i64 * size / 100
 }
 
 /// The largest size up to `size` at which the text is no wider than `room`.

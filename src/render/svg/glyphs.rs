@@ -25,7 +25,7 @@ pub fn token(canvas: &mut Canvas, class: &str, center: Position, text: &str) {
 pub fn in_disc(canvas: &mut Canvas, class: &str, (x, y): Position, text: &str) {
     match text {
         // Fonts set it small and high.
-        "*" => canvas.text(class, (x, y + 5), 30, text),
+        "*" => canvas.text(class, (x, y + 4), 30, text),
         _ => canvas.text(class, (x, y), size_to_fit(text, 18, 2 * TOKEN_RADIUS - 6), text),
     }
 }

@@ -225,7 +225,7 @@ impl Grid<'_> {
             };
             if self.has_islands || touched.contains(&place) {
                 glyphs::token(self.canvas, class, middle, &text);
-            } else if !board.route.is_empty() {
+            } else if text == "*" || (board.strokes.is_empty() && board.route.len() > 1) {
                 glyphs::in_disc(self.canvas, class, middle, &text);
             } else {
                 // A little lower, where the corners hold clues.

@@ -109,7 +109,7 @@ pub struct Choices {
 
 impl Choices {
     pub fn draw(&self, canvas: &mut Canvas) {
-        let side = if self.rows.len().max(self.values.len()) > 10 { 26 } else { SQUARE };
+        let side = (400 / self.rows.len().max(self.values.len()).max(1) as i64).clamp(20, SQUARE);
         let left = self.rows.iter().map(|(name, ..)| text_width(name, 13)).max().unwrap_or(0) + 8;
         let (width, height) = (self.values.len() as i64 * side, self.rows.len() as i64 * side);
         canvas.begin((left + width + 3, height + 25), (left, 22));
