@@ -81,7 +81,7 @@ fn compare(arguments: &CompareArguments, console: &SharedConsole, stop: &Stop) -
     let program = Program::load(&arguments.model)?;
     let replay = Replay::new(&arguments.data, &arguments.settings, console, stop);
     let levels = if arguments.prune.is_empty() { Prune::value_variants() } else { &arguments.prune };
-    let mut exit = Exit::Stopped;
+    let (mut exit, whole_run) = (Exit::Stopped, stop);
     for (at, &prune) in levels.iter().enumerate().take_while(|_| !stop.requested()) {
         let row = under_limit(arguments.time_limit, stop, |stop| {
             let mut data = replay.data(&program, stop);
@@ -93,6 +93,10 @@ fn compare(arguments: &CompareArguments, console: &SharedConsole, stop: &Stop) -
             }
             let mut row = Row::default();
             let measured = row.measure(&mut solver, &mut data, arguments.task());
+            if whole_run.requested() || at + 1 == levels.len() {
+                // The process is about to end, and freeing a large model would only delay it.
+                std::mem::forget(solver);
+            }
             measured.or_else(|error| if stop.requested() { Ok(()) } else { Err(error) }).map(|()| row)
         })?;
         if row.is_finished {
