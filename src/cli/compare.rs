@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use btsolve::{Data, Error, Options, Order, Program, Prune, Solver, Stats, Status, Stop, Summary, Task};
+use btsolve::{
+    BigUint, Data, Error, Options, Order, Program, Prune, Solver, Stats, Status, Stop, Summary, Task,
+};
 use clap::{Args, ValueEnum};
 use indicatif::HumanCount;
 use serde_json::json;
@@ -57,7 +59,7 @@ pub struct CompareArguments {
 #[derive(Default)]
 struct Row {
     stats: Stats,
-    count: u128,
+    count: BigUint,
     tally: Tally,
     last: Option<Summary>,
     is_finished: bool,
@@ -147,12 +149,13 @@ impl Row {
     fn measure(&mut self, solver: &mut Solver, data: &mut Data, task: Task) -> Result<(), Error> {
         while let Some(mut search) = solver.next_puzzle(data, task)? {
             while search.next_solution()?.is_some() {}
-            let Summary { status, count, stats, .. } = *self.last.insert(search.summary());
+            let summary = self.last.insert(search.summary());
+            let Summary { status, stats, .. } = *summary;
             self.stats.nodes += stats.nodes;
             self.stats.failures += stats.failures;
             self.stats.build_time += stats.build_time;
             self.stats.search_time += stats.search_time;
-            self.count = self.count.saturating_add(count);
+            self.count += summary.exact_count();
             self.tally.add(status);
             if status == Status::Unknown {
                 return Ok(());
@@ -177,7 +180,7 @@ impl Row {
 
     fn json(&self, level: &str) -> String {
         let Stats { nodes, failures, build_time, search_time, .. } = self.stats;
-        let (puzzles, count, finished) = (self.tally.puzzles(), self.count, self.is_finished);
+        let (puzzles, count, finished) = (self.tally.puzzles(), &self.count, self.is_finished);
         let only = self.last.as_ref().filter(|_| puzzles == 1);
         let status = if finished { only.map(|only| only.status) } else { Some(Status::Unknown) };
         let status = status.map_or(String::new(), |status| format!(r#","status":{}"#, json!(status.name())));

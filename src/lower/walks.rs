@@ -100,7 +100,7 @@ impl Lowering<'_> {
             Encoding::Positions(Vec::new())
         } else if prune == Prune::Check {
             self.by_steps(walk, role, &positions, &uses)
-        } else if matches!(prune, Prune::None | Prune::Forward) || !positions.is_empty() {
+        } else if prune.is_plain() || !positions.is_empty() {
             self.by_positions(walk, role, &positions, &uses)
         } else {
             self.by_moves(walk, role, &uses)

@@ -36,7 +36,9 @@ impl Browser {
         let mut attached =
             browser.call("Target.attachToTarget", json!({ "targetId": target, "flatten": true }));
         browser.session = Some(attached["sessionId"].take());
-        ["Page.enable", "Runtime.enable", "Log.enable"].map(|method| browser.call(method, json!({})));
+        for method in ["Page.enable", "Runtime.enable", "Log.enable"] {
+            browser.call(method, json!({}));
+        }
         Some(browser)
     }
 

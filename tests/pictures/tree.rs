@@ -222,7 +222,7 @@ fn a_walk_grows_step_by_step_and_is_tested_where_it_ends() {
 }
 
 #[test]
-fn every_shipped_model_has_a_page_at_every_level() {
+fn every_shipped_model_has_a_page() {
     for path in shipped_models() {
         let program = Program::load(&path).unwrap();
         for prune in [Prune::Check, Prune::Propagate, Prune::Learn] {
