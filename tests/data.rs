@@ -294,6 +294,7 @@ fn a_rule_of_spaced_dashes_is_no_row() {
     let grid = json!([[1, 2, 3, 4], [3, 4, 1, 2], [2, null, 4, 3], [4, 3, 2, 1]]);
     reads(DIGITS, "1 2 | 3 4\n3 4 | 1 2\n- - | - -\n2 . | 4 3\n4 3 | 2 1", &[grid]);
     refuses(DIGITS, "1234\n3412\n----\n2-43\n4321", 0, 3, "a row of blanks or a rule");
+    refuses(DIGITS, "1234\n3412\n----\n2-43\n----", 0, 3, "a row of blanks or a rule");
 }
 
 #[test]

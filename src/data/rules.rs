@@ -83,6 +83,7 @@ impl Stack {
                 // One line more than a square might also be the next value.
                 [only] if count == side + 1 && self.has_dashed_blanks => doubt(only),
                 [only] if count % side != 0 => rules(only),
+                [first, ..] if count % side != 0 => doubt(first),
                 _ => Verdict::Rows,
             };
         }
