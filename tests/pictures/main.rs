@@ -72,8 +72,8 @@ fn tool(name: &str) -> Option<PathBuf> {
     let found = std::env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| path.is_file());
     if found.is_none() {
         let test = std::thread::current();
-        writeln!(std::io::stderr(), "skipped {}: `{name}` is not on PATH", test.name().unwrap_or("a test"))
-            .unwrap();
+        let note = format!("skipped {}: `{name}` is not on PATH\n", test.name().unwrap_or("a test"));
+        std::io::stderr().write_all(note.as_bytes()).unwrap();
     }
     found
 }
