@@ -199,6 +199,7 @@ fn a_model_that_does_not_fit_is_told_why() {
     for (program, size, reason) in [
         (shipped("queens"), (4, 4), "no grid of clues"),
         (shipped("sudoku"), (4, 6), "square grid"),
+        (shipped("sudoku"), (1, 1), "narrows the solutions by itself"),
         (shipped("slitherlink"), (101, 100), "10,000 cells"),
         (shipped("heyawake"), (4, 4), "no value for `rooms`"),
         (shipped("yajilin"), (4, 4), "changes which variables"),

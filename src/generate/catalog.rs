@@ -48,6 +48,7 @@ pub struct Catalog<'g> {
     cache: Cache,
     /// The first error that the model gave for a clue.
     refusal: Option<Fault>,
+    has_taken_any: bool,
     has_tried_empty: bool,
 }
 
@@ -71,6 +72,7 @@ impl<'g> Catalog<'g> {
             stop: stop.clone(),
             cache: Cache::default(),
             refusal: None,
+            has_taken_any: false,
             has_tried_empty: false,
         };
         if this.translator.has_objective() {
@@ -91,7 +93,7 @@ impl<'g> Catalog<'g> {
             this.clues.push(clues);
         }
         if this.clues.iter().flatten().all(|clue| clue.rules.is_empty()) {
-            return Err(this.refusal.unwrap_or_else(|| {
+            return Err(this.refusal.filter(|_| !this.has_taken_any).unwrap_or_else(|| {
                 let given = givens.all[givens.grid].given;
                 Fault::new(format!("no clue in `{}` narrows the solutions by itself", given.name))
                     .at(given.span)
@@ -190,6 +192,7 @@ impl<'g> Catalog<'g> {
                 return Ok(None);
             }
         };
+        self.has_taken_any = true;
         // This plainer reason is also much quicker to find.
         if !difference.lost.is_empty() && !std::mem::replace(&mut self.has_tried_empty, true) {
             let mut engine = self.lower([], &[]).engine;
