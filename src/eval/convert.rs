@@ -144,8 +144,15 @@ impl Evaluator<'_> {
                 return Ok(Array::new(array.keys.clone(), values));
             }
             Value::Choice(position, options) => {
+                if let Some((_, known)) = self.coordinates.get(position).filter(|(cells, _)| Rc::ptr_eq(cells, options)) {
+                    return Ok(known.clone());
+                }
                 let merged = self.merge(*position, &options.values)?;
-                return self.sequence(&merged.ok_or_else(|| needs_constant("the keys of a collection"))?);
+                let parts = self.sequence(&merged.ok_or_else(|| needs_constant("the keys of a collection"))?)?;
+                if options.frame.is_some() {
+                    self.coordinates.insert(*position, (options.clone(), parts.clone()));
+                }
+                return Ok(parts);
             }
             Value::Undefined => return Err(super::partial::never_defined()),
             Value::Int(count) => {
@@ -188,6 +195,9 @@ impl Evaluator<'_> {
 
     /// One form for all the constants that the language calls equal.
     pub(super) fn canonical(&mut self, value: &Value) -> Fallible<Value> {
+        if value.as_link().is_some() {
+            return Ok(value.clone());
+        }
         if !value.is_array() && !matches!(value, Value::Tuple(_)) {
             return Ok(value.as_int().map_or_else(|| value.clone(), Value::Int));
         }

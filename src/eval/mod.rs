@@ -74,6 +74,8 @@ pub struct Evaluator<'t> {
     fresh_terms: usize,
     /// The last result of `cells(height, width)`, which loops ask for again and again.
     last_grid: Option<((i64, i64), Rc<Keys>)>,
+    /// By the term that chooses among some cells: those cells, and the chosen one's row and column.
+    coordinates: rustc_hash::FxHashMap<Term, (Rc<Keys>, Rc<Array>)>,
     record: Option<Box<record::Record>>,
     /// Whether the last puzzle ended in a fault. Freeing its work takes time, which a stop must not wait for.
     has_failed: bool,
@@ -124,6 +126,7 @@ impl<'t> Evaluator<'t> {
             words: Vec::new(),
             fresh_terms: 0,
             last_grid: None,
+            coordinates: Default::default(),
             record: None,
             has_failed: false,
             remains: Vec::new(),

@@ -234,8 +234,9 @@ impl Terms {
         let same = |&(term, other): &(Term, u32)| {
             other == hash
                 && self.op(term) == op
-                && self.arguments(term) == arguments
-                && self.data(term) == data
+                // Comparing slices would call `memcmp`, which is slow on empty ones.
+                && self.arguments(term).iter().eq(arguments)
+                && self.data(term).iter().eq(data)
         };
         if let Some(&(term, _)) = self.known.find(spread(hash), same) {
             return term;
