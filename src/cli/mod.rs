@@ -5,6 +5,8 @@ mod compare;
 mod console;
 mod explain;
 mod generate;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 mod input;
 mod manual;
 mod memory;
@@ -35,6 +37,8 @@ use console::{Console, SharedConsole};
 use tally::Exit;
 
 pub fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    heap::prefer_huge_pages();
     let CommandLine { command, solve } = CommandLine::parse();
     match command {
         Some(Command::Generate(generate)) => {
