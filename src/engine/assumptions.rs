@@ -24,6 +24,13 @@ impl Engine {
         }
     }
 
+    /// Makes the literals hold in all further searches, which then learn shorter clauses.
+    pub fn grant(&mut self, lits: &[Lit]) {
+        if self.prepare(&[]).is_ok() {
+            self.add_at_root(lits.iter().map(|&lit| (vec![lit], None)));
+        }
+    }
+
     /// After [`Self::assume`]: has the search stay near a solution, given as its words, or else roam.
     pub fn aim(&mut self, words: Option<&[u64]>) {
         if let Some(learning) = &mut self.learning {

@@ -3,21 +3,19 @@
 //! A slip is mostly in one place. So the search finds an assignment that breaks few rules, and
 //! grows a neighbourhood around each of those until it clashes.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use rustc_hash::FxHashMap;
-
 use super::bench::Halting;
 use super::fewest::Fewest;
 use super::oracle::{Oracle, Verdict};
+use super::vicinity::Vicinity;
 use crate::model::Term;
 
 /// The oracle's only claim.
 const CONTRADICTION: usize = 0;
-/// The work allowed for each of the three stages of looking for a smaller clash.
-const WORK: u64 = 1_000_000;
+/// The measure of the work that each stage of looking for a smaller clash may take.
+const WORK: u64 = 250_000;
 const MOST_CENTERS: usize = 8;
+/// Where the neighbourhoods gave only a larger clash, the search for the fewest rules has little chance.
+const LARGEST_TO_BEAT: usize = 40;
 
 /// Narrows `clash`, which starts as all the rules. If stopped, it leaves rules that still clash.
 pub fn narrow(oracle: &mut Oracle, scopes: &[Vec<Term>], clash: &mut Vec<usize>) -> Halting<()> {
@@ -26,38 +24,56 @@ pub fn narrow(oracle: &mut Oracle, scopes: &[Vec<Term>], clash: &mut Vec<usize>)
     }
     // Rules over many variables go last, to be dropped first.
     clash.sort_by_key(|&rule| scopes[rule].len());
-    oracle.shrink(clash, CONTRADICTION, u64::MAX)?;
-    if clash.len() <= 1 || clash.len() == scopes.len() {
-        return Ok(());
-    }
     let centers = nearly_solve(oracle, clash)?;
-    let (aim, limit) = (oracle.aim.take(), oracle.work + WORK);
+    let vicinity = Vicinity::new(&oracle.workshop.terms, oracle.rules(), scopes);
+    let limit = oracle.work + WORK;
     for &center in centers.iter().take(MOST_CENTERS) {
-        if let Some(near) = around(oracle, &nearest_first(scopes, center), limit)? {
-            keep_if_smaller(oracle, near, clash, limit)?;
+        if let Some(near) = among_first(oracle, &vicinity.nearest_first(center), limit)?
+            .filter(|near| near.len() <= clash.len())
+        {
+            *clash = near;
         }
     }
-    oracle.aim = aim;
-    let limit = oracle.work + WORK;
-    let fewest = Fewest::new(scopes.len(), 1).find(oracle, &[CONTRADICTION], clash.len(), limit)?;
-    fewest.map_or(Ok(()), |(_, fewest)| keep_if_smaller(oracle, fewest, clash, u64::MAX))
+    let mut is_minimal = oracle.shrink(clash, CONTRADICTION, oracle.work + WORK / 2)?;
+    if clash.len() <= LARGEST_TO_BEAT {
+        let limit = oracle.work + 2 * WORK;
+        if let Some((_, fewest)) =
+            Fewest::new(scopes.len(), 1).find(oracle, &[CONTRADICTION], clash.len(), limit)?
+        {
+            (*clash, is_minimal) = (fewest, true);
+        }
+    }
+    if is_minimal { Ok(()) } else { shrink_alone(oracle, scopes, clash) }
 }
 
-fn keep_if_smaller(
-    oracle: &mut Oracle,
-    mut other: Vec<usize>,
-    clash: &mut Vec<usize>,
-    limit: u64,
-) -> Halting<()> {
-    if oracle.shrink(&mut other, CONTRADICTION, limit)? && other.len() < clash.len() {
-        *clash = other;
+/// Drops the rules that are not needed, with an engine that is given up to this one clash.
+fn shrink_alone(oracle: &mut Oracle, scopes: &[Vec<Term>], clash: &mut Vec<usize>) -> Halting<()> {
+    let mut doubtful = clash.clone();
+    // The widest rule gains most from having no guard, so it is judged first.
+    let widest = doubtful.iter().copied().max_by_key(|&rule| scopes[rule].len());
+    doubtful.sort_by_key(|&rule| Some(rule) == widest);
+    while let Some(rule) = doubtful.pop() {
+        let rest: Vec<usize> = clash.iter().copied().filter(|&other| other != rule).collect();
+        let needed = match oracle.ask(&rest, CONTRADICTION, u64::MAX)? {
+            Verdict::Follows(core) => {
+                doubtful.retain(|rule| core.contains(rule));
+                *clash = core;
+                None
+            }
+            _ => Some(rule),
+        };
+        if Some(rule) == widest {
+            oracle.confine(clash, needed.as_slice());
+        } else {
+            oracle.settle(clash, needed);
+        }
     }
     Ok(())
 }
 
 /// Aims the oracle at an assignment that breaks few rules, and gives those. None if that takes too long.
 fn nearly_solve(oracle: &mut Oracle, clash: &[usize]) -> Halting<Vec<usize>> {
-    let limit = oracle.work + WORK;
+    let limit = oracle.work + 2 * WORK;
     let (mut kept, mut core) = (oracle.active.clone(), clash.to_vec());
     // A rule whose loss is enough is in every clash. If none is, a whole clash goes.
     let mut suspects: Vec<usize> = clash.iter().rev().copied().collect();
@@ -72,7 +88,7 @@ fn nearly_solve(oracle: &mut Oracle, clash: &[usize]) -> Halting<Vec<usize>> {
             Verdict::Follows(other) => (suspects, core) = (other.clone(), other),
             Verdict::Fails => {
                 let broken = oracle.counterexample().rules;
-                oracle.aim_at_solution()?;
+                oracle.aim_at_counterexample()?;
                 return Ok(broken);
             }
             Verdict::Undecided => break,
@@ -82,7 +98,7 @@ fn nearly_solve(oracle: &mut Oracle, clash: &[usize]) -> Halting<Vec<usize>> {
 }
 
 /// A clash among the shortest run of the first rules that has one, roughly.
-fn around(oracle: &mut Oracle, order: &[usize], limit: u64) -> Halting<Option<Vec<usize>>> {
+fn among_first(oracle: &mut Oracle, order: &[usize], limit: u64) -> Halting<Option<Vec<usize>>> {
     let mut length = 1;
     while length < order.len() && oracle.work < limit {
         length = order.len().min(length + length.div_ceil(2));
@@ -91,24 +107,4 @@ fn around(oracle: &mut Oracle, order: &[usize], limit: u64) -> Halting<Option<Ve
         }
     }
     Ok(None)
-}
-
-/// The rules that shared variables join to `center`. To cross a rule costs as much as it has variables.
-fn nearest_first(scopes: &[Vec<Term>], center: usize) -> Vec<usize> {
-    let mut rules_of = FxHashMap::<Term, Vec<usize>>::default();
-    for (rule, scope) in scopes.iter().enumerate() {
-        scope.iter().for_each(|&variable| rules_of.entry(variable).or_default().push(rule));
-    }
-    let (mut order, mut is_reached) = (vec![center], vec![false; scopes.len()]);
-    let mut crossings = BinaryHeap::from([Reverse((0, center))]);
-    is_reached[center] = true;
-    while let Some(Reverse((distance, crossed))) = crossings.pop() {
-        for rule in scopes[crossed].iter().filter_map(|variable| rules_of.remove(variable)).flatten() {
-            if !std::mem::replace(&mut is_reached[rule], true) {
-                order.push(rule);
-                crossings.push(Reverse((distance + scopes[rule].len(), rule)));
-            }
-        }
-    }
-    order
 }

@@ -23,12 +23,14 @@ mod deduction;
 mod entries;
 mod fewest;
 mod hints;
+mod implied;
 mod json;
 mod layout;
 mod oracle;
 mod picture;
 mod puzzle;
 mod text;
+mod vicinity;
 mod why;
 
 pub use attempt::Attempt;

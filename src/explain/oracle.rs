@@ -7,8 +7,9 @@
 use rustc_hash::FxHashSet;
 
 use super::bench::{Bench, Halting, Workshop};
+use super::implied::spelled_out;
 use crate::engine::{Lit, State};
-use crate::model::{Intervals, Op, Term, Terms, Unknown, Variable};
+use crate::model::{Intervals, Term, Unknown, Variable};
 
 /// The failures that an engine is allowed in its turn.
 const TURN: u64 = 200;
@@ -16,8 +17,6 @@ const TURN: u64 = 200;
 const FAILURE_WORK: u64 = 100;
 /// The work of lowering, for each term of the model.
 const TERM_WORK: u64 = 4;
-/// A larger `distinct` is not told which values it must take.
-const LARGEST_PERMUTATION: usize = 100;
 
 pub enum Verdict {
     /// The claim follows from these of the rules, which keep their order.
@@ -42,6 +41,8 @@ pub struct Oracle {
     known: Vec<usize>,
     /// The rules that may still be asked about, in order.
     pub active: Vec<usize>,
+    /// By rule: whether every question from now on includes it.
+    is_granted: Vec<bool>,
     guarded: Bench,
     /// The engine that gave the last verdict, if it was not the guarded one.
     last_afresh: Option<Bench>,
@@ -55,28 +56,26 @@ pub struct Oracle {
 
 impl Oracle {
     pub fn new(mut workshop: Workshop, rules: Vec<Term>, claims: Vec<Term>) -> Self {
-        let Workshop { terms, options, .. } = &mut workshop;
-        let guards: Vec<Term> = rules.iter().map(|_| terms.variable(&Intervals::range(0, 1))).collect();
-        let mut constraints = Vec::new();
-        for (&rule, &guard) in rules.iter().zip(&guards).take_while(|_| !options.stop.requested()) {
-            let unless = terms.not(guard);
-            constraints.extend(consequences(terms, rule).into_iter().map(|part| terms.or(&[unless, part])));
-        }
-        let helper = |&guard: &Term| Variable { unknown: Unknown::Integer(guard), helper: true };
-        let helpers: Vec<Variable> = guards.iter().map(helper).collect();
-        let guarded = workshop.bench(constraints, &helpers, [&guards[..], &claims].concat());
+        let active: Vec<usize> = (0..rules.len()).collect();
+        let is_granted = vec![false; rules.len()];
+        let guarded = guarded(&mut workshop, &rules, &active, &is_granted, &claims);
         Self {
-            active: (0..rules.len()).collect(),
+            active,
+            is_granted,
             workshop,
             rules,
             claims,
             known: Vec::new(),
             guarded,
             last_afresh: None,
-            head_start: 2,
+            head_start: 4,
             aim: None,
             work: 0,
         }
+    }
+
+    pub fn rules(&self) -> &[Term] {
+        &self.rules
     }
 
     pub fn claim_count(&self) -> usize {
@@ -97,12 +96,31 @@ impl Oracle {
         self.guarded.engine().assume(&[]);
     }
 
+    /// Builds the engine again for only these rules, of which `granted` need no guard.
+    pub fn confine(&mut self, active: &[usize], granted: &[usize]) {
+        self.is_granted.fill(false);
+        granted.iter().for_each(|&rule| self.is_granted[rule] = true);
+        (self.active, self.aim) = (active.to_vec(), None);
+        self.active.sort_unstable();
+        self.guarded = guarded(&mut self.workshop, &self.rules, active, &self.is_granted, &self.claims);
+    }
+
+    /// Every question from now on includes `granted`, and no rule outside `active`.
+    pub fn settle(&mut self, active: &[usize], granted: Option<usize>) {
+        let guards = self.guarded.watched();
+        let dropped = self.active.extract_if(.., |rule| !active.contains(rule));
+        let lits: Vec<Lit> =
+            dropped.map(|rule| !guards[rule]).chain(granted.map(|rule| guards[rule])).collect();
+        granted.inspect(|&rule| self.is_granted[rule] = true);
+        self.guarded.engine().grant(&lits);
+    }
+
     /// The literals that switch on these rules, in their order, and no others.
     fn switches(&self, rules: &[usize]) -> Vec<Lit> {
         let (guards, mut is_on) = (self.guarded.watched(), vec![false; self.rules.len()]);
         rules.iter().for_each(|&rule| is_on[rule] = true);
         let off = self.active.iter().filter(|&&rule| !is_on[rule]).map(|&rule| !guards[rule]);
-        off.chain(rules.iter().map(|&rule| guards[rule])).collect()
+        off.chain(rules.iter().filter(|&&rule| !self.is_granted[rule]).map(|&rule| guards[rule])).collect()
     }
 
     /// Those of the claims that propagation finds, or else those whose denial it refutes.
@@ -127,8 +145,7 @@ impl Oracle {
 
     /// Rules that come early are the likelier to be named. It gives up once `self.work` passes `limit`.
     pub fn ask(&mut self, rules: &[usize], claim: usize, limit: u64) -> Halting<Verdict> {
-        let mut lits = self.switches(rules);
-        lits.push(!self.claim(claim));
+        let lits = [self.switches(rules), vec![!self.claim(claim)]].concat();
         let engine = self.guarded.engine();
         engine.assume(&lits);
         engine.aim(self.aim.as_deref());
@@ -137,11 +154,7 @@ impl Oracle {
         for turn in 1.. {
             let verdict = match take_turn(&mut self.guarded, &self.workshop, &mut self.work)? {
                 Some(true) => Some(Verdict::Fails),
-                Some(false) => {
-                    let core: FxHashSet<Lit> = self.guarded.engine().core().into_iter().collect();
-                    let is_used = |&rule: &usize| core.contains(&self.guarded.watched()[rule]);
-                    Some(Verdict::Follows(rules.iter().copied().filter(is_used).collect()))
-                }
+                Some(false) => Some(Verdict::Follows(self.core_of(rules))),
                 None => None,
             };
             if let Some(verdict) = verdict {
@@ -159,6 +172,13 @@ impl Oracle {
             }
         }
         Ok(Verdict::Undecided)
+    }
+
+    /// The rules that the guarded engine has just used, or has been granted.
+    fn core_of(&mut self, rules: &[usize]) -> Vec<usize> {
+        let core: FxHashSet<Lit> = self.guarded.engine().core().into_iter().collect();
+        let is_used = |&rule: &usize| self.is_granted[rule] || core.contains(&self.guarded.watched()[rule]);
+        rules.iter().copied().filter(is_used).collect()
     }
 
     fn turn_afresh(&mut self, rules: &[usize], claim: usize) -> Halting<Option<bool>> {
@@ -181,6 +201,20 @@ impl Oracle {
         Counterexample {
             rules,
             claims: (0..self.claims.len()).filter(|&claim| is_false(self.claims[claim])).collect(),
+        }
+    }
+
+    /// After [`Verdict::Fails`].
+    pub fn aim_at_counterexample(&mut self) -> Halting<()> {
+        match &mut self.last_afresh {
+            Some(bench) => {
+                self.workshop.read(bench);
+                self.aim_at_solution()
+            }
+            None => {
+                self.aim = Some(self.guarded.engine().words().to_vec());
+                Ok(())
+            }
         }
     }
 
@@ -233,21 +267,23 @@ fn take_turn(bench: &mut Bench, workshop: &Workshop, work: &mut u64) -> Halting<
     outcome
 }
 
-/// The parts of a rule, and what lowering would find in them if they had no guard: a `distinct` with
-/// no value to spare takes every one.
-fn consequences(terms: &mut Terms, rule: Term) -> Vec<Term> {
-    let mut parts = crate::lower::conjuncts(terms, &[rule]);
-    for at in 0..parts.len() {
-        let members = terms.arguments(parts[at]).to_vec();
-        if terms.op(parts[at]) != Op::Distinct || members.len() > LARGEST_PERMUTATION {
-            continue;
+/// An engine that watches the guard of each rule, and then each claim.
+fn guarded(
+    workshop: &mut Workshop,
+    rules: &[Term],
+    active: &[usize],
+    is_granted: &[bool],
+    claims: &[Term],
+) -> Bench {
+    let Workshop { terms, options, .. } = workshop;
+    let (mut guards, mut helpers, mut constraints) = (vec![Term::FALSE; rules.len()], Vec::new(), Vec::new());
+    for &rule in active.iter().take_while(|_| !options.stop.requested()) {
+        guards[rule] = if is_granted[rule] { Term::TRUE } else { terms.variable(&Intervals::range(0, 1)) };
+        if !is_granted[rule] {
+            helpers.push(Variable { unknown: Unknown::Integer(guards[rule]), helper: true });
         }
-        let bounds = members.iter().map(|&member| terms.bounds(member));
-        let (low, high) = bounds.fold((i64::MAX, i64::MIN), |(low, high), (a, b)| (low.min(a), high.max(b)));
-        for value in (low..=high).take_while(|_| high.abs_diff(low) < members.len() as u64) {
-            let takers: Vec<Term> = members.iter().map(|&member| terms.equals(member, value)).collect();
-            parts.push(terms.or(&takers));
-        }
+        let unless = terms.not(guards[rule]);
+        constraints.extend(spelled_out(terms, rules[rule]).into_iter().map(|part| terms.or(&[unless, part])));
     }
-    parts
+    workshop.bench(constraints, &helpers, [&guards[..], claims].concat())
 }
