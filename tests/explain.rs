@@ -162,7 +162,7 @@ fn clashes_around_a_loop_are_minimal() {
     let mut sizes = Vec::new();
     for seed in 0..40 {
         let (mut random, side) = (Rng::with_seed(seed), 3 + seed as usize % 6);
-        let mut row = |_| (0..side).map(|_| random.choice("1222233.......".chars()).unwrap()).collect();
+        let mut row = |_| (0..side).map(|_| char::from(b"1222233......."[random.usize(..14)])).collect();
         let grid: Vec<String> = (0..side).map(&mut row).collect();
         let why = why(SLITHERLINK, Some(&grid.join("\n")));
         let rule = |rule: &Json| match rule["where"]["c"]

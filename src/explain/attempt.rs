@@ -43,14 +43,17 @@ impl Attempt {
         let plans: Vec<_> =
             puzzle.evaluating(&mut workshop.terms, |evaluator| evaluator.outlines().collect());
         let mut reader = Reader::new(puzzle, workshop);
-        let rest = match self.text.trim_start().starts_with('{') {
+        let is_json = self.text.trim_start().starts_with('{');
+        let rest = match is_json {
             true => self.solution_in_json().unwrap_or_else(|| self.text.clone()),
             false => self.take_named_lines(&mut reader, shown)?,
         };
         if rest.lines().all(|line| line.trim().is_empty() || is_comment(line)) {
             return Ok(reader.entries);
         }
-        let mut data = Data::text(&self.name, &rest);
+        // Data is told to be JSON by its name.
+        let suffix = if is_json && !self.name.ends_with(".json") { ", read as .json" } else { "" };
+        let mut data = Data::text(&format!("{}{suffix}", self.name), &rest);
         data.begin_puzzle()?;
         for (at, (shown, plan)) in shown.iter().zip(plans).enumerate() {
             let Some((form, wanted)) = Form::of(plan.value, &shown.value, &mut reader) else {

@@ -90,15 +90,12 @@ impl Deduction {
                 best = Some((claim, rules.clone()));
             }
         }
-        let (mut claim, mut rules) = best.expect("every open claim follows from all the rules");
+        let (claim, rules) = best.expect("every open claim follows from all the rules");
         let (limit, claims) = (self.oracle.work + WORK, self.likeliest());
         std::mem::swap(&mut self.oracle.aim, &mut self.solution);
         let fewer = self.fewest.find(&mut self.oracle, &claims, rules.len(), limit)?;
         std::mem::swap(&mut self.oracle.aim, &mut self.solution);
-        if let Some(fewer) = fewer {
-            (claim, rules) = fewer;
-            self.oracle.shrink(&mut rules, claim, u64::MAX)?;
-        }
+        let (claim, rules) = fewer.unwrap_or((claim, rules));
         self.open.retain(|&open| open != claim);
         self.accept(claim);
         Ok((claim, rules))

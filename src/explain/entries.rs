@@ -192,6 +192,8 @@ impl<'a, 'p> Reader<'a, 'p> {
                 }
                 _ => (None, Value::Blank),
             };
+            let is_truth = |subject: usize| self.puzzle.subjects[subject].form.is_boolean();
+            let subject = subject.filter(|&&subject| is_truth(subject) == value.is_boolean());
             let subject = *subject.ok_or_else(|| format!("{element} names no variable"))?;
             if value != Value::Blank {
                 self.set(subject, &value);

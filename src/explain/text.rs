@@ -61,7 +61,7 @@ impl Display for Why {
 impl Display for Hint {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match self.rules.len() {
-            0 => writeln!(f, "{} follows from what is known, with no rule", self.fact)?,
+            0 => writeln!(f, "{} follows from the known values alone", self.fact)?,
             count => writeln!(f, "{} follows from {}", self.fact, counted(count, "rule"))?,
         }
         write_rules(&self.rules, f)
