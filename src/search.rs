@@ -204,7 +204,9 @@ impl<'s, 'p> Search<'s, 'p> {
             if self.stage == Stage::Found {
                 // The rivals do not know of the solution, and would find it again.
                 self.rivals = None;
+                let nodes = problem.engine.nodes;
                 problem.engine.move_on();
+                self.stats.nodes += problem.engine.nodes - nodes;
             }
             if !self.run() {
                 // A stop may come before the first optimal solution is found again.

@@ -1,12 +1,17 @@
 //! Branching with learning: on whatever took part most in recent conflicts.
 //!
 //! What is scored is a Boolean, a pair of bounds, or one value of a larger variable. The first two
-//! are tried as they last were. A value is tried for its variable, which fails soonest.
+//! are tried as they last were. A value of a recent conflict is tried for its variable, which fails
+//! soonest. Most items never take part in a conflict, so they wait in a list, which is cheaper than a heap.
 
 use super::store::Entry;
 use super::{Int, Lit, State, Store, Variable, bits, is_single};
 
 const ABSENT: u32 = u32::MAX;
+/// In place of a place: the item has been in no conflict.
+const UNSCORED: u32 = u32::MAX - 1;
+/// Below this share of the latest credit, a value's conflicts are old, and its variable keeps its phase.
+const FADED: f64 = 0.05;
 /// In place of a bit: the item is its whole word.
 const WHOLE: u8 = 64;
 /// In place of a bit: the item is the pair of bounds that starts at its word.
@@ -35,7 +40,13 @@ pub(super) struct Activity {
     heaps: [Vec<u32>; RANKS],
     /// The items that were found to be decided, each with the length of the trail then.
     set_aside: Vec<(u32, u32)>,
+    /// By rank: the items of all the words, in their first order, and how many are known to be decided.
+    lists: [(Vec<u32>, u32); RANKS],
+    /// Each earlier such number, with its rank and the length of the trail when it was left.
+    passed: Vec<(u8, u32, u32)>,
     increment: f64,
+    /// By word, once there is an aim: the bit to try before its phase, if it has just one.
+    targets: Vec<u64>,
     /// By word: the bits to try first, or for a pair of bounds the value.
     pub phases: Vec<u64>,
     /// The phases are those of the best solution, and come before all else.
@@ -50,7 +61,7 @@ impl Activity {
         phases: Vec<u64>,
         mut start: impl FnMut(&Variable) -> (u8, f64),
     ) -> Self {
-        let unused = Item { activity: 0.0, place: ABSENT, word: 0, bit: WHOLE, rank: 0 };
+        let unused = Item { activity: 0.0, place: UNSCORED, word: 0, bit: WHOLE, rank: 0 };
         let (items, values) = (vec![unused; phases.len()], vec![(0, 0); phases.len()]);
         let mut order = Self { items, values, increment: 1.0, phases, ..Self::default() };
         for variable in variables {
@@ -77,10 +88,12 @@ impl Activity {
                         domain
                     };
                 if wide || !is_single(domain) {
-                    order.insert(word as u32);
+                    order.lists[rank as usize].0.push(word as u32);
                 }
             }
         }
+        let activity = |item: &u32| order.items[*item as usize].activity;
+        order.lists.iter_mut().for_each(|(list, _)| list.sort_by(|a, b| activity(b).total_cmp(&activity(a))));
         order
     }
 
@@ -135,24 +148,19 @@ impl Activity {
             if first == 0 {
                 first = self.items.len() as u32;
                 self.values[word].1 = first;
-                let whole = Item { activity: 0.0, place: ABSENT, ..self.items[word] };
+                let whole = Item { activity: 0.0, place: UNSCORED, ..self.items[word] };
                 self.items.extend((0..=domain.ilog2() as u8).map(|bit| Item { bit, ..whole }));
             }
             let kept = domain & fact.payload;
             for item in
                 bits(if is_single(kept) { kept } else { domain & !kept }).map(|bit| first + bit as u32)
             {
-                if self.items[item as usize].activity == 0.0 {
-                    self.insert(item);
-                }
                 self.raise(item);
             }
         }
         self.increment /= decay;
         if self.increment > 1e100 {
-            // Zero is kept for the values that have never been in a heap.
-            let scored = self.items.iter_mut().filter(|item| item.activity > 0.0);
-            scored.for_each(|item| item.activity = (item.activity / self.increment).max(f64::MIN_POSITIVE));
+            self.items.iter_mut().for_each(|item| item.activity /= self.increment);
             self.increment = 1.0;
         }
     }
@@ -162,6 +170,7 @@ impl Activity {
         self.items[item as usize].activity += self.increment;
         match self.items[item as usize].place {
             ABSENT => {}
+            UNSCORED => self.insert(item),
             place => self.rise(item, place as usize),
         }
     }
@@ -177,6 +186,20 @@ impl Activity {
         while let Some((item, _)) = self.set_aside.pop_if(|(_, since)| *since as usize > length) {
             self.insert(item);
         }
+        while let Some((rank, decided, _)) = self.passed.pop_if(|(.., since)| *since as usize > length) {
+            self.lists[rank as usize].1 = decided;
+        }
+    }
+
+    /// Steers the search back to the values that the first `length` entries of the trail gave.
+    pub fn aim(&mut self, store: &Store, length: usize) {
+        self.targets.resize(self.phases.len(), 0);
+        for entry in &store.trail[..length] {
+            if let Some((word, mask)) = entry.claim.as_mask() {
+                self.targets[word as usize] =
+                    Some(entry.old & mask).filter(|&left| is_single(left)).unwrap_or(0);
+            }
+        }
     }
 
     /// The next decision, or `None` if everything is fixed.
@@ -191,13 +214,26 @@ impl Activity {
                     self.set_aside.push((item, store.trail.len() as u32));
                 }
             }
+            let (list, decided) = (&self.lists[rank].0, self.lists[rank].1);
+            let mut rest = list[decided as usize..].iter().zip(decided..);
+            let next =
+                rest.find_map(|(&item, at)| Some((self.decision(store, self.items[item as usize])?, at)));
+            let now = next.map_or(list.len() as u32, |(_, at)| at);
+            if now != decided && !at_root {
+                self.passed.push((rank as u8, decided, store.trail.len() as u32));
+            }
+            self.lists[rank].1 = now;
+            if let Some((lit, _)) = next {
+                return Some(lit);
+            }
         }
         None
     }
 
     #[inline]
-    fn decision(&self, store: &Store, Item { word, bit, .. }: Item) -> Option<Lit> {
-        let (domain, phase) = (store.words[word as usize], self.phases[word as usize]);
+    fn decision(&self, store: &Store, Item { word, bit, activity, .. }: Item) -> Option<Lit> {
+        let target = self.targets.get(word as usize).filter(|&&target| target != 0 && !self.following);
+        let (domain, phase) = (store.words[word as usize], *target.unwrap_or(&self.phases[word as usize]));
         if bit == BOUNDS {
             let int = Int::wide(word);
             let (low, high) = store.bounds(int);
@@ -211,7 +247,8 @@ impl Activity {
                 .then(|| Lit::among(word, if phase & !lower == 0 { lower } else { !lower }));
         }
         let allowed = if bit == WHOLE { domain } else { domain & 1 << bit };
-        let keeps_phase = domain & phase != 0 && (bit == WHOLE || self.following);
+        let keeps_phase =
+            domain & phase != 0 && (bit == WHOLE || self.following || activity < FADED * self.increment);
         let wanted = if keeps_phase { domain & phase } else { allowed };
         (allowed != 0 && !is_single(domain)).then(|| Lit::among(word, wanted & wanted.wrapping_neg()))
     }

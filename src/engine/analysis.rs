@@ -8,8 +8,8 @@ use super::network::Network;
 use super::store::{Entry, Reason, Store};
 use super::{Lit, State};
 
-/// How far minimization follows reasons.
-const MINIMIZING_DEPTH: u32 = 30;
+/// How far minimization follows reasons that are at hand, and those that a propagator must work out.
+const MINIMIZING_DEPTHS: (u32, u32) = (30, 2);
 
 #[derive(Clone, Copy)]
 struct Need {
@@ -181,7 +181,8 @@ impl Analysis {
         if self.verdicts[at as usize] == Verdict::Unknown {
             let Entry { claim, reason, .. } = now.store.trail[at as usize];
             let mut implied = reason != Reason::CHOICE
-                && depth < MINIMIZING_DEPTH
+                && depth
+                    < if reason.source >= Reason::STORED { MINIMIZING_DEPTHS.0 } else { MINIMIZING_DEPTHS.1 }
                 && self.levels[now.history.stamps[at as usize].level as usize]
                 && !network.is_costly(reason);
             if implied {

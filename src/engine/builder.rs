@@ -3,11 +3,13 @@
 use smallvec::SmallVec;
 
 use super::clauses::Clauses;
-use super::network::{Network, Peer};
+use super::network::{Network, Peers};
 use super::slots::Slots;
 use super::store::Reason;
-use super::table::Table;
 use super::{Cell, ELSEWHERE, Engine, Enum, Int, Lit, Propagator, Settings, State, Store};
+
+/// Lists start with room for a small puzzle, which would otherwise spend much of its time growing them.
+const ROOM: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -70,23 +72,29 @@ pub struct Builder {
     variables: Vec<Variable>,
     declared: u32,
     clauses: Vec<Lit>,
-    peers: Vec<(u32, Peer)>,
+    peers: Peers,
     propagators: Vec<Box<dyn Propagator>>,
     failed: bool,
+}
+
+fn with_room<T>(first: T) -> Vec<T> {
+    let mut items = Vec::with_capacity(ROOM);
+    items.push(first);
+    items
 }
 
 impl Default for Builder {
     fn default() -> Self {
         Self {
             store: Store::default(),
-            widths: vec![1],
-            owners: vec![u32::MAX],
-            phases: vec![0],
-            variables: Vec::new(),
+            widths: with_room(1),
+            owners: with_room(u32::MAX),
+            phases: with_room(0),
+            variables: Vec::with_capacity(ROOM),
             declared: 0,
-            clauses: Vec::new(),
-            peers: Vec::new(),
-            propagators: Vec::new(),
+            clauses: Vec::with_capacity(4 * ROOM),
+            peers: Peers::default(),
+            propagators: Vec::with_capacity(ROOM),
             failed: false,
         }
     }
@@ -238,10 +246,13 @@ impl Builder {
     }
 
     /// Makes two one-word variables differ. Together their values must span at most 64.
-    pub fn differ(&mut self, (a, a_base): (u32, i64), (b, b_base): (u32, i64)) {
-        let shift = a_base - b_base;
-        self.peers.push((a, Peer { word: b, pattern: 1 << (shift & 63) }));
-        self.peers.push((b, Peer { word: a, pattern: 1 << (-shift & 63) }));
+    pub fn differ(&mut self, a: (u32, i64), b: (u32, i64)) {
+        self.peers.add([a, b]);
+    }
+
+    /// Makes any number of such variables differ. Each is a word, and the value of its bit 0.
+    pub fn all_differ(&mut self, members: impl IntoIterator<Item = (u32, i64)>) {
+        self.peers.add(members);
     }
 
     pub fn post(&mut self, propagator: impl Propagator + 'static) {
@@ -251,22 +262,35 @@ impl Builder {
     /// Drops the constraints and the variables, to make [`Self::build`] quick when no search will follow.
     pub fn abandon(&mut self) {
         (self.clauses, self.peers, self.propagators, self.failed) =
-            (Vec::new(), Vec::new(), Vec::new(), true);
+            (Vec::new(), Peers::default(), Vec::new(), true);
         self.variables.clear();
     }
 
     pub fn build(self, settings: Settings) -> Engine {
-        let Self { mut store, widths, phases, variables, clauses, peers, propagators, failed, .. } = self;
+        let Self {
+            mut store,
+            widths,
+            phases,
+            mut variables,
+            clauses,
+            mut peers,
+            mut propagators,
+            failed,
+            ..
+        } = self;
         let initial = store.words.clone();
         let slots = Slots::new(&widths, &initial);
         let (clauses, units) = Clauses::new(clauses, slots, &mut store);
-        let mut peers = Table::new(initial.len(), peers.iter().map(|&(word, peer)| (word as usize, peer)));
-        peers.merge_by_key(
-            initial.len(),
-            |peer| peer.word as usize,
-            |kept, next| Peer { pattern: kept.pattern | next.pattern, ..kept },
-        );
+        if settings.stop.requested() {
+            (peers, propagators) = Default::default();
+        }
+        let peers = peers.by_word(initial.len());
         let (network, started) = Network::new(clauses, peers, propagators, &mut store, (&initial, &widths));
-        Engine::new(store, network, variables, phases, settings, !failed && units.is_ok() && started.is_ok())
+        let is_stopped = settings.stop.requested();
+        if is_stopped {
+            variables.clear();
+        }
+        let is_consistent = !failed && !is_stopped && units.is_ok() && started.is_ok();
+        Engine::new(store, network, variables, phases, settings, is_consistent)
     }
 }

@@ -12,6 +12,9 @@ const GLUE: u64 = 0xFFFF;
 const LEARNED: u64 = 1 << 16;
 const USED: u64 = 1 << 17;
 const DROPPED: u64 = 1 << 18;
+const FLAGS: u64 = (1 << RESUME) - 1;
+/// From this bit up: where the last search for a literal to watch ended, less the two watched.
+const RESUME: u32 = 32;
 
 /// Learned clauses of at most this glue and this length stay for good.
 const CORE: (u64, u32) = (2, 8);
@@ -163,7 +166,8 @@ impl Clauses {
             let mut implied = blocker;
             if clause & BINARY == 0 {
                 let first = clause as usize + 1;
-                let length = self.arena[first - 1].word as usize;
+                let Lit { word: length, payload: header } = self.arena[first - 1];
+                let (length, resume) = (length as usize, (header >> RESUME) as usize + 2);
                 let literals = &mut self.arena[first..first + length];
                 let own = usize::from(literals[0].word != word);
                 implied = literals[1 - own];
@@ -171,13 +175,20 @@ impl Clauses {
                     self.pool[at - 1].blocker = implied;
                     continue;
                 }
-                if let Some(next) = literals[2..].iter().position(|&lit| !store.refutes(lit)).map(|at| at + 2)
-                {
-                    literals.swap(own, next);
-                    let lit = literals[own];
-                    (at, end) = (at - 1, end - 1);
-                    self.pool[at] = self.pool[end];
-                    self.watch(lit, implied, clause);
+                let is_open = |&lit: &Lit| !store.refutes(lit);
+                let (before, after) = literals.split_at(resume);
+                let next = after.iter().position(is_open).map(|at| at + resume);
+                if let Some(next) = next.or_else(|| before[2..].iter().position(is_open).map(|at| at + 2)) {
+                    let lit = literals[next];
+                    if store.holds(lit) {
+                        self.pool[at - 1].blocker = lit;
+                    } else {
+                        literals.swap(own, next);
+                        (at, end) = (at - 1, end - 1);
+                        self.pool[at] = self.pool[end];
+                        self.watch(lit, implied, clause);
+                    }
+                    self.arena[first - 1].payload = header & FLAGS | (next as u64 - 2) << RESUME;
                     continue;
                 }
             }

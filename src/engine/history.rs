@@ -82,6 +82,12 @@ impl Past<'_> {
         self.root().holds(lit)
     }
 
+    /// The store as it is at the conflict.
+    #[inline]
+    pub fn now(&self) -> &Store {
+        self.store
+    }
+
     /// The domains before the first decision.
     #[inline]
     pub fn root(&self) -> Past<'_> {

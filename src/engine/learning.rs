@@ -7,6 +7,10 @@ use super::store::Reason;
 use super::watch::Move;
 use super::{Engine, Role, Store, Variable};
 
+/// Conflicts are local if their clauses span less than this share of the levels.
+const LOCAL_GLUE: f64 = 0.35;
+/// Restarts then come this much sooner, since most of the decisions are beside the point.
+const LOCAL_HASTE: u64 = 5;
 /// The clauses are thinned out after this many conflicts, and each time a little later.
 const REDUCTION_INTERVAL: u64 = 500;
 const REDUCTION_GROWTH: u64 = 25;
@@ -38,15 +42,22 @@ pub(super) struct Learning {
     primary: Vec<bool>,
     pub conflicts: u64,
     /// Totals over all conflicts: the levels that a clause spans, and the depth of the search.
-    pub glue: u64,
-    pub depth: u64,
+    glue: u64,
+    depth: u64,
     restarts: u64,
-    next_restart: u64,
+    last_restart: u64,
+    /// The longest trail without a conflict since then.
+    longest: usize,
     reductions: u64,
     next_reduction: u64,
 }
 
 impl Learning {
+    /// Whether its clauses have spanned at most this share of the levels.
+    pub fn spans_at_most(&self, share: f64) -> bool {
+        self.glue as f64 <= share * self.depth as f64
+    }
+
     #[inline]
     pub fn choose(&mut self, store: &Store, at_root: bool) -> Option<Decision> {
         self.activity.choose(store, at_root).map(|lit| Decision {
@@ -100,7 +111,8 @@ impl Engine {
             glue: 0,
             depth: 0,
             restarts: 0,
-            next_restart: temper.restart_unit,
+            last_restart: 0,
+            longest: 0,
             reductions: 0,
             next_reduction: REDUCTION_INTERVAL,
         }));
@@ -133,6 +145,16 @@ impl Engine {
         learning.conflicts += 1;
         learning.glue += u64::from(glue);
         learning.depth += level as u64;
+        // What was settled elsewhere is worth keeping while one spot is fought over.
+        let sound = self.levels[level - 1].mark.trail as usize;
+        if sound > learning.longest
+            && learning.spans_at_most(LOCAL_GLUE)
+            && !learning.activity.following
+            && self.floor == 0
+        {
+            learning.longest = sound;
+            learning.activity.aim(&self.store, sound);
+        }
         let clause = std::mem::take(&mut learning.analysis.clause);
         if let Some(seat) = &mut self.seat {
             seat.offer(&clause, glue);
@@ -157,9 +179,12 @@ impl Engine {
             learning.next_reduction += REDUCTION_INTERVAL + REDUCTION_GROWTH * learning.reductions;
             self.network.clauses.reduce(&mut self.store);
         }
-        if learning.conflicts >= learning.next_restart {
+        let haste = if learning.spans_at_most(LOCAL_GLUE) { LOCAL_HASTE } else { 1 };
+        if haste * (learning.conflicts - learning.last_restart)
+            >= learning.temper.restart_unit * luby(learning.restarts + 1)
+        {
             learning.restarts += 1;
-            learning.next_restart += learning.temper.restart_unit * luby(learning.restarts + 1);
+            (learning.last_restart, learning.longest) = (learning.conflicts, 0);
             self.backtrack(self.floor);
         }
     }

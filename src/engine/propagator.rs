@@ -100,12 +100,15 @@ impl Subscriptions {
         }
     }
 
+    /// Sends `tag` on every change to the word of a literal.
+    pub fn change_event(&mut self, lit: Lit, tag: u32) {
+        self.add(lit.word, Trigger::Tagged(tag));
+    }
+
     /// Sends `tag` on every change to the variable.
     pub fn int_event(&mut self, int: Int, tag: u32) {
         let sides = if int.as_small().is_some() { 1 } else { 2 };
-        [int.at_most(0), int.at_least(0)][..sides]
-            .iter()
-            .for_each(|side| self.add(side.word, Trigger::Tagged(tag)));
+        [int.at_most(0), int.at_least(0)][..sides].iter().for_each(|side| self.change_event(*side, tag));
     }
 
     /// Sends `tag` when the word is down to one bit.

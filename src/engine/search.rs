@@ -61,7 +61,7 @@ pub struct Engine {
     root_cells: Vec<i64>,
     pub(super) consistent: bool,
     /// What every further solution must satisfy.
-    bound: Lit,
+    pub(super) bound: Lit,
     /// A decision to take first.
     pub(super) wish: Option<Lit>,
     /// Something was enforced outside the loop and failed.

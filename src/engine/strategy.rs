@@ -2,7 +2,7 @@
 //!
 //! A failure costs several times more with learning than without. So the adaptive method starts
 //! plainly, which most small puzzles fall to at once, and then gives learning a trial. It stays while
-//! its clauses are much shorter than the search is deep; otherwise it gets a longer trial later.
+//! its clauses are shorter than the search is deep; otherwise it gets a longer trial later.
 
 use super::learning::Temper;
 use super::store::Reason;
@@ -16,8 +16,16 @@ const FAILURES_PER_TRIAL_CONFLICT: u64 = 64;
 /// Where solutions come more often than this, there is little for learning to cut.
 const FAILURES_PER_SOLUTION: u64 = 100;
 const SHORTEST_TRIAL: u64 = 60;
-/// Learning pays if its clauses span at most this share of the levels.
-const USEFUL_GLUE: f64 = 0.5;
+/// Learning pays if its clauses span at most this share of the levels: where it is in doubt, and where not.
+const USEFUL_GLUE: (f64, f64) = (0.5, 0.8);
+/// Where it is not, the trial lasts for one conflict in this many failures that plain search seems to need.
+const FAILURES_TO_COME_PER_CONFLICT: f64 = 32.0;
+/// The first review comes after this part of the patience.
+const EARLY: u64 = 8;
+/// An early review turns to learning if plain search seems to need this many more failures.
+const HOPELESS: f64 = 1e5;
+/// Plain search starts again, with what it now knows of the variables, if it has this many times its work to do.
+const WORTH_A_RESTART: f64 = 10.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
@@ -43,6 +51,8 @@ pub struct Settings {
     pub patience: u64,
     /// Whether learning must then pass a trial even where only a solution or two are wanted.
     pub doubts_learning: bool,
+    /// Whether it needs no trial there, since even long clauses are known to pay.
+    pub trusts_learning: bool,
 }
 
 #[derive(Clone, Default)]
@@ -55,6 +65,8 @@ pub(super) struct Strategy {
     last_review: (u64, f64),
     /// The number of failures at which the trial of learning ends.
     trial_end: Option<u64>,
+    /// The share of the levels that a clause may span, for learning to pass its trial.
+    useful_glue: f64,
 }
 
 impl Strategy {
@@ -69,7 +81,7 @@ impl Engine {
         let next_review = match self.settings.method {
             Method::Plain | Method::Probe => u64::MAX,
             Method::Learn => 0,
-            Method::Adaptive => self.settings.patience,
+            Method::Adaptive => self.settings.patience / EARLY,
         };
         self.strategy = Strategy { wanted, next_review, ..Strategy::default() };
     }
@@ -87,9 +99,6 @@ impl Engine {
     }
 
     fn resume_learning(&mut self, temper: Temper) {
-        if self.learning.is_none() {
-            self.floor = self.levels.len();
-        }
         self.return_to_root();
         self.start_learning(temper);
     }
@@ -102,7 +111,7 @@ impl Engine {
         if is_judged {
             self.strategy.trial_end = Some(self.failures + learning.conflicts);
         }
-        if is_judged && learning.glue as f64 > USEFUL_GLUE * learning.depth as f64 {
+        if is_judged && !learning.spans_at_most(self.strategy.useful_glue) {
             self.return_to_root();
             self.stop_learning();
             self.strategy.trial_end = None;
@@ -120,15 +129,25 @@ impl Engine {
             (self.failures - last_failures) as f64 * (self.end - self.done) / (self.done - last_done);
         let is_rich =
             self.strategy.solutions * FAILURES_PER_SOLUTION > self.failures && !self.strategy.is_blocking();
-        if is_rich || to_come < NEARLY_DONE * self.failures as f64 {
-            self.strategy.next_review += self.failures / 2;
+        let is_doubtful = self.settings.doubts_learning || !self.strategy.is_blocking();
+        let is_early = self.failures < self.settings.patience && (is_doubtful || to_come < HOPELESS);
+        if is_rich || is_early || to_come < NEARLY_DONE * self.failures as f64 {
+            self.strategy.next_review += self.failures / if is_early { 1 } else { 2 };
+            if !is_doubtful && self.bound == Lit::TRUE && to_come > WORTH_A_RESTART * self.failures as f64 {
+                self.return_to_root();
+            }
             return;
         }
-        if self.settings.method == Method::Adaptive
-            && (self.settings.doubts_learning || !self.strategy.is_blocking())
-        {
-            self.strategy.trial_end =
-                Some(self.failures + SHORTEST_TRIAL.max(self.failures / FAILURES_PER_TRIAL_CONFLICT));
+        let trial = if is_doubtful {
+            Some((SHORTEST_TRIAL.max(self.failures / FAILURES_PER_TRIAL_CONFLICT), USEFUL_GLUE.0))
+        } else {
+            let rest = (to_come / FAILURES_TO_COME_PER_CONFLICT) as u64;
+            (self.failures > 0 && !self.settings.trusts_learning && rest < u32::MAX.into())
+                .then(|| (rest.max(2 * self.failures), USEFUL_GLUE.1))
+        };
+        if let Some((length, useful_glue)) = trial.filter(|_| self.settings.method == Method::Adaptive) {
+            (self.strategy.trial_end, self.strategy.useful_glue) =
+                (Some(self.failures + length), useful_glue);
         }
         self.resume_learning(Temper::USUAL);
     }
@@ -136,7 +155,9 @@ impl Engine {
     /// Backtracks all the way, leaving a clause for each branch below the floor that is done.
     fn return_to_root(&mut self) {
         let (done, mut clauses) = (self.done, Vec::new());
-        self.backtrack(self.floor);
+        if self.learning.is_some() {
+            self.backtrack(self.floor);
+        }
         for (depth, level) in self.levels.iter().enumerate() {
             let end =
                 self.levels.get(depth + 1).map_or(self.store.trail.len(), |next| next.mark.trail as usize);

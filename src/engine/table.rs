@@ -25,6 +25,16 @@ impl<T: Copy + Default> Table<T> {
         Self { starts, items }
     }
 
+    /// `fill` appends each row's items, of which there should be at most `capacity` in all.
+    pub fn row_by_row(rows: usize, capacity: usize, mut fill: impl FnMut(usize, &mut Vec<T>)) -> Self {
+        let mut items = Vec::with_capacity(capacity);
+        let ends = (0..rows).map(|row| {
+            fill(row, &mut items);
+            items.len() as u32
+        });
+        Self { starts: std::iter::once(0).chain(ends).collect(), items }
+    }
+
     #[inline]
     pub fn row(&self, row: usize) -> &[T] {
         &self.items[self.starts[row] as usize..self.starts[row + 1] as usize]

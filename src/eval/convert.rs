@@ -144,11 +144,14 @@ impl Evaluator<'_> {
                 return Ok(Array::new(array.keys.clone(), values));
             }
             Value::Choice(position, options) => {
-                if let Some((_, known)) = self.coordinates.get(position).filter(|(cells, _)| Rc::ptr_eq(cells, options)) {
+                if let Some((_, known)) =
+                    self.coordinates.get(position).filter(|(cells, _)| Rc::ptr_eq(cells, options))
+                {
                     return Ok(known.clone());
                 }
                 let merged = self.merge(*position, &options.values)?;
-                let parts = self.sequence(&merged.ok_or_else(|| needs_constant("the keys of a collection"))?)?;
+                let parts =
+                    self.sequence(&merged.ok_or_else(|| needs_constant("the keys of a collection"))?)?;
                 if options.frame.is_some() {
                     self.coordinates.insert(*position, (options.clone(), parts.clone()));
                 }

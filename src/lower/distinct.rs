@@ -151,11 +151,7 @@ impl Lowering<'_> {
     }
 
     fn distinct_in_one_word(&mut self, members: &[Member]) {
-        for (at, &(a, a_base)) in members.iter().enumerate() {
-            members[..at]
-                .iter()
-                .for_each(|&(b, b_base)| self.engine.differ((a.first, a_base), (b.first, b_base)));
-        }
+        self.engine.all_differ(members.iter().map(|&(variable, base)| (variable.first, base)));
         self.note_group(members);
     }
 

@@ -100,6 +100,7 @@ impl Lowering<'_> {
         }
         if !claims.is_empty() {
             self.engine.post(Claims(claims));
+            self.settings.trusts_learning = true;
         }
     }
 

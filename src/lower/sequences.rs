@@ -21,7 +21,7 @@ impl Lowering<'_> {
             self.engine.require(Lit::FALSE);
             return true;
         };
-        if cells.len() > Runs::MOST_CELLS || (slack >= 64 && !lengths.is_empty()) {
+        if cells.len() > Runs::<u128>::MOST_CELLS || (slack >= 64 && !lengths.is_empty()) {
             return false;
         }
         let (mut runs, mut earliest) = (Vec::new(), 0);
@@ -31,7 +31,13 @@ impl Lowering<'_> {
             runs.push(Run { word: start.first, earliest, length });
             earliest += length + 1;
         }
-        self.engine.post(Runs::new(cells, runs));
+        if cells.len() <= Runs::<u64>::MOST_CELLS {
+            let runs = Runs::<u64>::new(&mut self.engine, cells, runs);
+            self.engine.post(runs);
+        } else {
+            let runs = Runs::<u128>::new(&mut self.engine, cells, runs);
+            self.engine.post(runs);
+        }
         true
     }
 

@@ -1,7 +1,7 @@
 //! Tasks of fixed, positive lengths do not overlap, with a literal for which of each two is first.
 //!
 //! An order that cannot fit is ruled out, and one that holds pushes the later task's start and the
-//! earlier one's end. O(n) for each task whose bounds or orders changed.
+//! earlier one's end. O(n) for each bound that moved, and O(1) for each order that was set.
 
 use crate::engine::{Difference, Int, Lit, Outcome, Past, Propagator, State, Store, Subscriptions};
 
@@ -10,13 +10,18 @@ const CANNOT: u32 = 0;
 const SECOND_STARTS_LATER: u32 = 1;
 const FIRST_STARTS_EARLIER: u32 = 2;
 
+// The low bits of an event say what happened to a task, or to a pair.
+const LOW_ROSE: u32 = 0;
+const HIGH_FELL: u32 = 1;
+const ORDERED: u32 = 2;
+
 #[derive(Clone)]
 pub struct Disjunctive {
     /// Each start and length.
     tasks: Vec<(Int, i64)>,
     /// A row for each task, with whether it is before each other one.
     before: Vec<Lit>,
-    /// By task: the last run that looked at it.
+    /// By event on a task: the last run that dealt with it.
     seen: Vec<u64>,
     run: u64,
 }
@@ -30,7 +35,7 @@ impl Disjunctive {
             before[a * count + b] = order();
             before[b * count + a] = !before[a * count + b];
         }
-        Self { tasks, before, seen: vec![0; count], run: 0 }
+        Self { tasks, before, seen: vec![0; 4 * count], run: 0 }
     }
 
     #[inline]
@@ -53,22 +58,33 @@ impl Disjunctive {
 
 impl Propagator for Disjunctive {
     fn subscribe(&self, on: &mut Subscriptions) {
-        for ((&(start, _), before), task) in
-            self.tasks.iter().zip(self.before.chunks(self.tasks.len())).zip(0..)
-        {
-            on.event(Lit::TRUE, task);
-            on.int_event(start, task);
-            before.iter().for_each(|&lit| on.event(lit, task));
+        for (&(start, _), task) in self.tasks.iter().zip(0..) {
+            for (side, event) in [(start.at_least(0), LOW_ROSE), (start.at_most(0), HIGH_FELL)] {
+                on.event(Lit::TRUE, task << 2 | event);
+                on.change_event(side, task << 2 | event);
+            }
         }
+        self.before.iter().zip(0..).for_each(|(&lit, pair)| on.event(lit, pair << 2 | ORDERED));
     }
 
     fn propagate(&mut self, store: &mut Store, events: &[u32]) -> Outcome {
         self.run += 1;
-        for task in events.iter().map(|&task| task as usize) {
-            if std::mem::replace(&mut self.seen[task], self.run) != self.run {
-                for other in (0..self.tasks.len()).filter(|&other| other != task) {
-                    self.revise(store, task, other)?;
-                    self.revise(store, other, task)?;
+        for &event in events {
+            let task = event as usize >> 2;
+            if event & 3 == ORDERED {
+                self.revise(store, task / self.tasks.len(), task % self.tasks.len())?;
+                continue;
+            }
+            if std::mem::replace(&mut self.seen[event as usize], self.run) == self.run {
+                continue;
+            }
+            let ((start, length), others) = (self.tasks[task], self.tasks.iter().enumerate());
+            let (end, latest) = (store.low(start) + length, store.high(start));
+            for (other, &(next, its_length)) in others.filter(|&(other, _)| other != task) {
+                match event & 3 {
+                    LOW_ROSE if end > store.low(next) => self.revise(store, task, other)?,
+                    HIGH_FELL if store.high(next) + its_length > latest => self.revise(store, other, task)?,
+                    _ => {}
                 }
             }
         }

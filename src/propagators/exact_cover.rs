@@ -12,10 +12,15 @@ pub struct ExactCover {
     words: Vec<u32>,
     /// By item: its options, a literal for each word that has any.
     options: Table<Lit>,
+    /// The same, each as the place of its word in `words`, and a mask.
+    masks: Table<(u32, u64)>,
+    rivals: Vec<u64>,
     /// By 64 times the word's place in `words`, plus the bit: the items that it covers.
     items: Table<u32>,
     /// A bit for each item that no chosen option covers yet.
     open: Cell,
+    /// By item: two words that had options when last looked at, and likely still have.
+    witnesses: Vec<[Lit; 2]>,
 }
 
 impl ExactCover {
@@ -26,9 +31,10 @@ impl ExactCover {
         let mut words: Vec<u32> = options().map(|(_, lit)| lit.index() as u32).collect();
         words.sort_unstable();
         words.dedup();
-        let mut covered = Vec::new();
+        let (mut covered, mut masks) = (Vec::new(), Vec::new());
         for (item, (word, mask)) in options().filter_map(|(item, lit)| Some((item, lit.as_mask()?))) {
             let place = words.partition_point(|&other| other < word);
+            masks.push((item, (place as u32, mask)));
             covered
                 .extend(bits(mask & engine.word(word as usize)).map(|bit| (64 * place + bit, item as u32)));
         }
@@ -36,8 +42,11 @@ impl ExactCover {
         Self {
             options: Table::new(items.len(), options()),
             items: Table::new(64 * words.len(), covered.iter().copied()),
+            masks: Table::new(items.len(), masks.iter().copied()),
+            rivals: vec![0; words.len()],
             words,
             open,
+            witnesses: vec![[Lit::FALSE; 2]; items.len()],
         }
     }
 
@@ -77,17 +86,26 @@ impl Propagator for ExactCover {
             let word = self.words[place as usize];
             let items =
                 self.items.row(64 * place as usize + store.word(word as usize).trailing_zeros() as usize);
-            for &rival in items.iter().flat_map(|&item| self.options.row(item as usize)) {
-                if rival.index() != word as usize {
-                    store.enforce(!rival, CHOSEN | word)?;
-                }
+            // Gathered by word, the rivals go in one step, and without a branch for each.
+            self.rivals.fill(0);
+            for &(other, mask) in items.iter().flat_map(|&item| self.masks.row(item as usize)) {
+                self.rivals[other as usize] |= mask;
+            }
+            self.rivals[place as usize] = 0;
+            for (&other, &rivals) in self.words.iter().zip(&self.rivals) {
+                store.enforce(Lit::among(other, !rivals), CHOSEN | word)?;
             }
         }
         for block in self.blocks() {
             for item in self.open_items(store, block) {
+                let [first, second] = self.witnesses[item];
+                if !store.refutes(first) & !store.refutes(second) {
+                    continue;
+                }
                 let mut possible = self.options.row(item).iter().filter(|&&lit| !store.refutes(lit));
-                if let (only, None) = (possible.next(), possible.next()) {
-                    store.enforce(only.copied().unwrap_or(Lit::FALSE), item as u32)?;
+                match (possible.next(), possible.next()) {
+                    (Some(&first), Some(&second)) => self.witnesses[item] = [first, second],
+                    (only, _) => store.enforce(only.copied().unwrap_or(Lit::FALSE), item as u32)?,
                 }
             }
         }

@@ -4,7 +4,9 @@
 //! no false cell and touches no true one, the runs keep their order, and a cell is true just when a
 //! run covers it. O(cells + runs).
 
-use crate::engine::{Lit, Outcome, Past, Propagator, State, Store, Subscriptions};
+use num_traits::{AsPrimitive, PrimInt};
+
+use crate::engine::{Builder, Cell, Lit, Outcome, Past, Propagator, State, Store, Subscriptions};
 
 // The low bits of a hint say which rule was used. The rest is a run, or a cell and a run.
 const CELLS_IN_THE_WAY: u32 = 0;
@@ -22,93 +24,167 @@ pub struct Run {
     pub length: u32,
 }
 
+/// A bit for each cell of a line, and one to spare.
+pub trait Line: PrimInt + From<u64> + AsPrimitive<u64> + Send {}
+
+impl Line for u64 {}
+impl Line for u128 {}
+
 #[derive(Clone)]
-pub struct Runs {
+pub struct Runs<L> {
     cells: Vec<Lit>,
     runs: Vec<Run>,
+    /// The cells that were true at the last run, then the false ones, each in two halves.
+    known: Cell,
     /// The last cells and starts at which nothing more followed. Its own changes wake it to these.
-    settled_cells: (u128, u128),
+    settled_cells: Option<(L, L)>,
     settled_starts: Vec<u64>,
 }
 
-fn places(mut mask: u128) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || (mask != 0).then(|| mask.trailing_zeros()).inspect(|_| mask &= mask - 1))
+#[inline]
+fn places<L: Line>(mut mask: L) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        (!mask.is_zero()).then(|| mask.trailing_zeros()).inspect(|_| mask = mask & (mask - L::one()))
+    })
+}
+
+#[inline]
+fn only<L: Line>(place: u32) -> L {
+    L::one() << place as usize
+}
+
+#[inline]
+fn from<L: Line>(place: u32) -> L {
+    L::max_value() << place as usize
+}
+
+#[inline]
+fn last<L: Line>(mask: L) -> u32 {
+    L::zero().count_zeros() - 1 - mask.leading_zeros()
 }
 
 impl Run {
     #[inline]
-    fn starts(self, state: &impl State) -> u128 {
-        u128::from(state.word(self.word as usize)) << self.earliest
+    fn starts<L: Line>(self, state: &impl State) -> L {
+        <L as From<u64>>::from(state.word(self.word as usize)) << self.earliest as usize
     }
 
     #[inline]
-    fn starts_in(self, places: u128) -> Lit {
-        Lit::among(self.word, (places >> self.earliest) as u64)
+    fn starts_in<L: Line>(self, places: L) -> Lit {
+        Lit::among(self.word, (places >> self.earliest as usize).as_())
     }
 
     /// The cells that the run covers from any of these starts.
     #[inline]
-    fn covered_from(self, starts: u128) -> u128 {
+    fn covered_from<L: Line>(self, starts: L) -> L {
         self.smear(starts, |starts, step| starts << step)
     }
 
     #[inline]
-    fn smear(self, mut mask: u128, shift: impl Fn(u128, u32) -> u128) -> u128 {
+    fn smear<L: Line>(self, mut mask: L, shift: impl Fn(L, usize) -> L) -> L {
         let mut done = 1;
         while done < self.length {
             let step = done.min(self.length - done);
-            (mask, done) = (mask | shift(mask, step), done + step);
+            (mask, done) = (mask | shift(mask, step as usize), done + step);
         }
         mask
     }
 
     /// The starts from which the run covers any of these cells.
     #[inline]
-    fn covering(self, cells: u128) -> u128 {
+    fn covering<L: Line>(self, cells: L) -> L {
         self.smear(cells, |cells, step| cells >> step)
+    }
+
+    /// The starts from which the run covers this cell.
+    #[inline]
+    fn over<L: Line>(self, cell: u32) -> L {
+        from::<L>((cell + 1).saturating_sub(self.length)) & !from::<L>(cell + 1)
     }
 
     /// The starts from which the run would touch any of these cells.
     #[inline]
-    fn touching(self, cells: u128) -> u128 {
-        cells << 1 | cells >> self.length
+    fn touching<L: Line>(self, cells: L) -> L {
+        cells << 1 | cells >> self.length as usize
     }
 }
 
-impl Runs {
-    pub const MOST_CELLS: usize = 127;
+impl<L: Line> Runs<L> {
+    pub const MOST_CELLS: usize = 8 * size_of::<L>() - 1;
 
-    pub fn new(cells: Vec<Lit>, runs: Vec<Run>) -> Self {
-        Self { cells, settled_starts: vec![0; runs.len()], runs, settled_cells: (!0, !0) }
+    pub fn new(engine: &mut Builder, cells: Vec<Lit>, runs: Vec<Run>) -> Self {
+        Self {
+            cells,
+            settled_starts: vec![0; runs.len()],
+            runs,
+            known: engine.new_cells([0; 4]),
+            settled_cells: None,
+        }
     }
 
-    /// The true cells and the false ones.
+    /// The true cells and the false ones, as the last run saw them.
     #[inline]
-    fn known(&self, state: &impl State) -> (u128, u128) {
-        self.cells.chunks(64).rev().fold((0, 0), |(full, empty), chunk| {
-            let add = |(full, empty): (u64, u64), &cell: &Lit| {
-                (full << 1 | u64::from(state.holds(cell)), empty << 1 | u64::from(state.refutes(cell)))
-            };
-            let (more_full, more_empty) = chunk.iter().rev().fold((0, 0), add);
-            (full << 64 | u128::from(more_full), empty << 64 | u128::from(more_empty))
-        })
+    fn remembered(&self, store: &Store) -> [L; 2] {
+        let half = |side: usize, half: usize| {
+            <L as From<u64>>::from(store.cell(self.known.at(2 * side + half)) as u64) << (64 * half)
+        };
+        [0, 1].map(|side| (0..size_of::<L>() / 8).fold(L::zero(), |line, at| line | half(side, at)))
+    }
+
+    /// The same as they are now.
+    #[inline]
+    fn update(&self, store: &mut Store) -> [L; 2] {
+        let before @ [mut full, mut empty] = self.remembered(store);
+        for cell in places(!(full | empty | from(self.cells.len() as u32))) {
+            let bit = |truth: bool| <L as From<u64>>::from(truth.into()) << cell as usize;
+            full = full | bit(store.holds(self.cells[cell as usize]));
+            empty = empty | bit(store.refutes(self.cells[cell as usize]));
+        }
+        for (side, now) in [full, empty].into_iter().enumerate().filter(|&(side, now)| now != before[side]) {
+            for half in 0..size_of::<L>() / 8 {
+                store.set_cell(self.known.at(2 * side + half), (now >> (64 * half)).as_() as i64);
+            }
+        }
+        [full, empty]
+    }
+
+    /// Cites cells that rule out each of these starts.
+    fn explain_blocked(&self, past: &Past, run: Run, mut starts: L, facts: &mut Vec<Lit>) {
+        // No cell was known then that is not known now.
+        let [full, mut empty] = self.remembered(past.now());
+        while let Some(start) = places(starts).next() {
+            let under = empty & from(start) & !from::<L>(start + run.length);
+            if under.is_zero() {
+                let after = start + run.length;
+                let is_after = !(full & only(after)).is_zero() && past.holds(self.cells[after as usize]);
+                let cell = if is_after { after } else { start - 1 };
+                facts.push(self.cells[cell as usize]);
+                starts = starts & !run.touching::<L>(only(cell));
+                continue;
+            }
+            // The last false cell under the run rules out the most later starts as well.
+            let cell = last(under);
+            if past.refutes(self.cells[cell as usize]) {
+                facts.push(!self.cells[cell as usize]);
+                starts = starts & !run.over::<L>(cell);
+            } else {
+                empty = empty ^ only(cell);
+            }
+        }
     }
 }
 
-impl Propagator for Runs {
+impl<L: Line> Propagator for Runs<L> {
     fn subscribe(&self, on: &mut Subscriptions) {
         self.cells.iter().flat_map(|&cell| [cell, !cell]).for_each(|lit| on.change(lit));
-        self.runs.iter().for_each(|run| on.change(run.starts_in(0)));
+        self.runs.iter().for_each(|run| on.change(Lit::among(run.word, 0)));
     }
 
     fn propagate(&mut self, store: &mut Store, _: &[u32]) -> Outcome {
-        let (full, empty) = self.known(store);
-        if (full, empty) == self.settled_cells
-            && self
-                .runs
-                .iter()
-                .zip(&self.settled_starts)
-                .all(|(run, &starts)| store.word(run.word as usize) == starts)
+        let [full, empty] = self.update(store);
+        let is_settled = |(run, &starts): (&Run, &u64)| store.word(run.word as usize) == starts;
+        if Some((full, empty)) == self.settled_cells
+            && self.runs.iter().zip(&self.settled_starts).all(is_settled)
         {
             return Ok(());
         }
@@ -118,39 +194,39 @@ impl Propagator for Runs {
                 run.starts_in(!(run.covering(empty) | run.touching(full))),
                 at << 3 | CELLS_IN_THE_WAY,
             )?;
-            store.enforce(run.starts_in(u128::MAX << free_from), at << 3 | AFTER_PREVIOUS)?;
-            free_from = run.starts(store).trailing_zeros() + run.length + 1;
+            store.enforce(run.starts_in(from::<L>(free_from)), at << 3 | AFTER_PREVIOUS)?;
+            free_from = run.starts::<L>(store).trailing_zeros() + run.length + 1;
         }
         for (pair, at) in self.runs.windows(2).zip(0..self.runs.len() as u32).rev() {
-            let last = pair[1].starts(store).ilog2() - pair[0].length - 1;
-            store.enforce(pair[0].starts_in(u128::MAX >> (127 - last)), at << 3 | BEFORE_NEXT)?;
+            let too_late = last::<L>(pair[1].starts(store)) - pair[0].length;
+            store.enforce(pair[0].starts_in(!from::<L>(too_late)), at << 3 | BEFORE_NEXT)?;
         }
-        let (mut once, mut twice, mut sure) = (0, 0, 0);
+        let [mut once, mut twice, mut sure] = [L::zero(); 3];
         for (&run, at) in self.runs.iter().zip(0..) {
-            let (starts, whole) = (run.starts(store), (1 << run.length) - 1);
-            let (reach, core) =
-                (run.covered_from(starts), whole << starts.trailing_zeros() & whole << starts.ilog2());
+            let starts: L = run.starts(store);
+            let (reach, core) = (
+                run.covered_from(starts),
+                from::<L>(last(starts)) & !from::<L>(starts.trailing_zeros() + run.length),
+            );
             (once, twice, sure) = (once | reach, twice | once & reach, sure | core);
             places(core & !full).try_for_each(|cell| {
                 store.enforce(self.cells[cell as usize], cell << 10 | at << 3 | SURELY_COVERED)
             })?;
         }
-        let uncovered = !once & ((1 << self.cells.len()) - 1);
+        let (uncovered, lonely) = (!(once | from(self.cells.len() as u32)), full & !twice & !sure);
         self.settled_starts
             .iter_mut()
             .zip(&self.runs)
             .for_each(|(starts, run)| *starts = store.word(run.word as usize));
         // A run that must cover a true cell may lose starts, so then there is more to do.
-        self.settled_cells =
-            if full & !twice & !sure == 0 { (full | sure, empty | uncovered) } else { (!0, !0) };
+        self.settled_cells = lonely.is_zero().then_some((full | sure, empty | uncovered));
         for cell in places(uncovered & !empty) {
             store.enforce(!self.cells[cell as usize], cell << 10 | NEVER_COVERED)?;
         }
-        for cell in places(full & !twice & !sure) {
-            if let Some((&run, at)) =
-                self.runs.iter().zip(0..).find(|(run, _)| run.starts(store) & run.covering(1 << cell) != 0)
-            {
-                store.enforce(run.starts_in(run.covering(1 << cell)), cell << 10 | at << 3 | ONLY_COVER)?;
+        for cell in places(lonely) {
+            let can_cover = |(run, _): &(&Run, u32)| !(run.starts::<L>(store) & run.over(cell)).is_zero();
+            if let Some((&run, at)) = self.runs.iter().zip(0..).find(can_cover) {
+                store.enforce(run.starts_in(run.over::<L>(cell)), cell << 10 | at << 3 | ONLY_COVER)?;
             }
         }
         Ok(())
@@ -159,48 +235,32 @@ impl Propagator for Runs {
     fn explain(&self, past: &Past, lit: Lit, hint: u32, facts: &mut Vec<Lit>) {
         let (cell, at) = (hint >> 10, (hint >> 3 & 127) as usize);
         let none_cover = |except: usize| {
-            self.runs
-                .iter()
-                .enumerate()
-                .filter(move |&(other, _)| other != except)
-                .map(|(_, run)| !run.starts_in(run.covering(1 << cell)))
+            let others = self.runs.iter().enumerate().filter(move |&(other, _)| other != except);
+            others
+                .map(|(_, run)| !run.starts_in(run.over::<L>(cell)))
+                .filter(|lit| lit.as_mask().is_some_and(|(_, kept)| kept != !0))
         };
         if hint & 7 == NEVER_COVERED {
             return facts.extend(none_cover(usize::MAX));
         }
         let run = self.runs[at];
-        let mut removed =
-            run.starts(&past.root()) & u128::from(lit.as_mask().map_or(0, |(_, kept)| !kept)) << run.earliest;
+        let removed = || {
+            let kept = lit.as_mask().map_or(0, |(_, kept)| kept);
+            Some(run.starts::<L>(&past.root()) & <L as From<u64>>::from(!kept) << run.earliest as usize)
+                .filter(|removed| !removed.is_zero())
+        };
         match hint & 7 {
-            CELLS_IN_THE_WAY => {
-                let (full, empty) = self.known(past);
-                while let Some(start) = places(removed).next() {
-                    // The last false cell under the run rules out the most later starts as well.
-                    if let Some(cell) = (empty & run.covered_from(1 << start)).checked_ilog2() {
-                        facts.push(!self.cells[cell as usize]);
-                        removed &= !run.covering(1 << cell);
-                    } else {
-                        let cell =
-                            if full >> run.length >> start & 1 == 1 { start + run.length } else { start - 1 };
-                        facts.push(self.cells[cell as usize]);
-                        removed &= !run.touching(1 << cell);
-                    }
-                }
-            }
+            CELLS_IN_THE_WAY => self.explain_blocked(past, run, removed().unwrap_or(L::zero()), facts),
             AFTER_PREVIOUS => {
                 let previous = self.runs[at - 1];
                 facts.extend(
-                    removed
-                        .checked_ilog2()
-                        .map(|last| previous.starts_in(u128::MAX << (last - previous.length))),
+                    removed().map(|removed| previous.starts_in(from::<L>(last(removed) - previous.length))),
                 );
             }
-            BEFORE_NEXT => facts.extend(
-                places(removed)
-                    .next()
-                    .map(|first| !self.runs[at + 1].starts_in(u128::MAX << (first + run.length) << 1)),
-            ),
-            SURELY_COVERED => facts.push(run.starts_in(run.covering(1 << cell))),
+            BEFORE_NEXT => facts.extend(removed().map(|removed| {
+                !self.runs[at + 1].starts_in(from::<L>(removed.trailing_zeros() + run.length) << 1)
+            })),
+            SURELY_COVERED => facts.push(run.starts_in(run.over::<L>(cell))),
             _ => facts.extend(none_cover(at).chain([self.cells[cell as usize]])),
         }
     }
@@ -208,6 +268,12 @@ impl Propagator for Runs {
 
 #[test]
 fn agrees_with_its_meaning() {
+    check::<u64>();
+    check::<u128>();
+}
+
+#[cfg(test)]
+fn check<L: Line>() {
     crate::engine::harness::check(|case| {
         let cells: Vec<Lit> = (0..7).map(|_| case.lit()).collect();
         let lengths: Vec<u32> = (0..case.random.usize(0..3)).map(|_| case.random.u32(1..3)).collect();
@@ -217,7 +283,8 @@ fn agrees_with_its_meaning() {
             Run { word: case.variable(slack as usize + 1).first, earliest: next - length - 1, length }
         };
         let runs: Vec<Run> = lengths.iter().map(&mut run).collect();
-        case.post(Runs::new(cells.clone(), runs.clone()), move |at| {
+        let propagator = Runs::<L>::new(&mut case.engine, cells.clone(), runs.clone());
+        case.post(propagator, move |at| {
             let start = |run: &Run| run.earliest + at.word(run.word as usize).trailing_zeros();
             let is_covered =
                 |cell: u32| runs.iter().any(|run| (start(run)..start(run) + run.length).contains(&cell));

@@ -17,6 +17,8 @@ pub struct SingleLoop {
     drawn_count: Cell,
     /// By vertex: a packed [`End`].
     ends: Cell,
+    /// The link that would close the only path, or -1. It must go once there is another path.
+    spared: Cell,
 }
 
 #[derive(Clone, Copy)]
@@ -35,6 +37,7 @@ impl SingleLoop {
             drawn: Vec::new(),
             drawn_count: engine.new_cells([0]),
             ends: engine.new_cells((0..vertices as i64).map(|vertex| vertex << 2)),
+            spared: engine.new_cells([-1]),
             links,
         }
     }
@@ -64,6 +67,20 @@ impl SingleLoop {
                 link
             })
         })
+    }
+
+    /// Removes a link that closes a path, if another is drawn.
+    fn keep_open(&self, store: &mut Store, closing: u32) -> Outcome {
+        let (lit, [a, b]) = self.links[closing as usize];
+        let End { degree, other, length } = self.end(store, a);
+        if (degree, other) != (1, b) {
+            Ok(())
+        } else if self.drawn.len() > length as usize + usize::from(store.holds(lit)) {
+            store.enforce(!lit, closing)
+        } else {
+            store.set_cell(self.spared, closing.into());
+            Ok(())
+        }
     }
 
     /// The path that a link closes is the loop, so no other link is drawn.
@@ -110,13 +127,13 @@ impl Propagator for SingleLoop {
             if let Some(&(_, closing)) =
                 self.beside.row(from.other as usize).iter().find(|&&(other, _)| other == to.other)
                 && closing != link
-                && self.drawn.len()
-                    > length as usize + usize::from(store.holds(self.links[closing as usize].0))
             {
-                store.enforce(!self.links[closing as usize].0, closing)?;
+                self.keep_open(store, closing)?;
             }
         }
-        Ok(())
+        let Ok(spared) = u32::try_from(store.cell(self.spared)) else { return Ok(()) };
+        store.set_cell(self.spared, -1);
+        self.keep_open(store, spared)
     }
 
     fn explain(&self, _: &Past, _: Lit, closing: u32, facts: &mut Vec<Lit>) {

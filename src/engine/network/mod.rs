@@ -3,6 +3,7 @@
 //! There are three tiers. Peers, clauses and weighted counts run inline as the trail is read. Then
 //! come the cheap propagators, and the costly ones only when nothing else has work.
 
+mod peers;
 mod wiring;
 
 use super::agenda::{Agenda, Wake};
@@ -14,17 +15,11 @@ use super::store::{Cell, Entry, Reason};
 use super::table::Table;
 use super::{Lit, Outcome, Propagator, State, Store, bits, is_single};
 use crate::limits::Stop;
+pub(super) use peers::Peers;
+use peers::{Peer, remove_from_peers};
 
 /// After this many rounds, and each doubling of them, a propagation is checked for a cycle.
 const LONG_PROPAGATION: u64 = 1 << 13;
-
-/// A word whose value `v` rules out, in `word`, the bits of `pattern` rotated left by `v`.
-#[derive(Clone, Copy, Default)]
-#[repr(C, packed(4))]
-pub(super) struct Peer {
-    pub pattern: u64,
-    pub word: u32,
-}
 
 #[derive(Clone, Copy, Default)]
 enum When {
@@ -304,19 +299,4 @@ impl Network {
 #[inline]
 fn became_true(lit: Lit, old: u64, new: u64) -> bool {
     lit.holds_in(new) & !lit.holds_in(old)
-}
-
-#[inline]
-fn remove_from_peers(peers: &[Peer], store: &mut Store, word: u32, value: u64) -> Outcome {
-    let (bit, reason) = (value.trailing_zeros(), Reason { source: Reason::PEER, data: word });
-    for chunk in peers.chunks(64) {
-        // Finding the hits first keeps unpredictable branches out of the scan.
-        let is_hit =
-            |peer: &Peer| u64::from(store.words[peer.word as usize] & peer.pattern.rotate_left(bit) != 0);
-        let hits = chunk.iter().rev().fold(0, |hits, peer| hits << 1 | is_hit(peer));
-        for peer in bits(hits).map(|at| chunk[at]) {
-            store.remove(peer.word, peer.pattern.rotate_left(bit), reason)?;
-        }
-    }
-    Ok(())
 }

@@ -15,6 +15,7 @@ impl Network {
     ) -> (Self, Outcome) {
         let (mut on, mut tiers, mut suggesters) =
             (Subscriptions::default(), [Vec::new(), Vec::new()], Vec::new());
+        on.triggers.reserve(8 * propagators.len());
         let mut places = Vec::with_capacity(propagators.len());
         for propagator in propagators {
             (on.current, on.costly, on.suggests) = (places.len() as u32, false, false);
