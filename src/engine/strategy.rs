@@ -130,7 +130,9 @@ impl Engine {
         let is_rich =
             self.strategy.solutions * FAILURES_PER_SOLUTION > self.failures && !self.strategy.is_blocking();
         let is_doubtful = self.settings.doubts_learning || !self.strategy.is_blocking();
-        let is_early = self.failures < self.settings.patience && (is_doubtful || to_come < HOPELESS);
+        let is_early = self.settings.method == Method::Adaptive
+            && self.failures < self.settings.patience
+            && (is_doubtful || to_come < HOPELESS);
         if is_rich || is_early || to_come < NEARLY_DONE * self.failures as f64 {
             self.strategy.next_review += self.failures / if is_early { 1 } else { 2 };
             if !is_doubtful && self.bound == Lit::TRUE && to_come > WORTH_A_RESTART * self.failures as f64 {
