@@ -86,6 +86,28 @@ fn a_fixed_variable_ties_nothing() {
 }
 
 #[test]
+fn narrow_models_are_swept() {
+    let chain = "var x[1..100] in 0..9 for (a, b) in steps(x) { require a != b }";
+    assert_count(chain, power(9, 99) * 10u32);
+    assert_count(&format!("{chain} {QUEENS}"), power(9, 99) * 7240u32);
+    let binomial = |n: u32, k: u32| (1..=k).fold(BigUint::from(1u8), |ways, at| ways * (n + 1 - at) / at);
+    assert_count("var x[1..150] in bool require count(x) == 60", binomial(150, 60));
+    assert_count("var x[1..40] in 0..30 require sum(x) == 30", binomial(69, 30));
+    assert_count(
+        "var x[1..30] in 1..5 require max(x) == 4 and min(x) == 1",
+        power(4, 30) + power(2, 30) - power(3, 30) * 2u32,
+    );
+    // The domino tilings of a chessboard, and the derangements of 12.
+    let dominoes = "let board = cells(8, 8) var laid[links(board)] in bool
+        for c in board { require count(laid[min(c, d), max(c, d)] for d in neighbors(board, c)) == 1 }";
+    assert_count(dominoes, 12_988_816u32.into());
+    assert_count(
+        "var p[1..12] in 1..12 require distinct(p) for i in 1..12 { require p[i] != i }",
+        176_214_841u32.into(),
+    );
+}
+
+#[test]
 fn walks_multiply_with_the_rest() {
     let walk = "let board = cells(2, 3) var w in walks(both_ways(links(board)), 2)";
     let listed = summary(walk, Task::All, Prune::Auto, |_| {}).count;

@@ -1,6 +1,8 @@
-//! Counts solutions: the parts of a model that share no variable multiply, and each is a tree.
+//! Counts solutions: the parts of a model that share no variable multiply, and each is
+//! counted by a sweep if it is narrow, or else by a search.
 
 mod parts;
+mod sweep;
 mod tree;
 
 use std::time::Instant;
@@ -13,10 +15,16 @@ use crate::lower::{self, Cache, Options, Problem, Rules};
 use crate::model::{Model, Terms};
 use crate::task::{Shard, Stats};
 use parts::Parts;
+use sweep::Sweep;
 use tree::Tree;
 
 /// A count that takes fewer nodes and solutions than this is not worth taking apart.
 const FEW_STEPS: u64 = 500;
+/// The most actions of a sweep, which take a second or two; for a shard, which may well throw them away; and for each
+/// node that a search seems to need.
+const SWEEP_BUDGET: u64 = 1 << 28;
+const SHARD_SWEEP_BUDGET: u64 = 1 << 23;
+const ACTIONS_PER_NODE: f64 = 10.0;
 
 pub struct Counter<'a, 'p> {
     pub crew: &'a mut Crew<'p>,
@@ -44,33 +52,66 @@ impl Counter<'_, '_> {
             .then(|| problem.engine.look_at_root())
             .flatten();
         let mut tree = Tree::default();
-        // Shards must agree on how the model is taken apart, so they cannot let their work decide.
-        while root.is_some() && self.shard.is_none() && problem.engine.nodes + tree.solutions < FEW_STEPS {
-            if tree.advance(problem, &model.terms) != Step::Pause {
-                return self.finish(tree, problem, &model.terms, Vec::new());
-            }
-        }
-        let parts = root.and_then(|root| {
+        if let Some(root) = root.filter(|_| self.is_long(&mut tree, problem, &model.terms)) {
             let mut rules = Rules::of(&model.parts);
             if let Some((objective, best)) = rules.objective.take().zip(self.best) {
                 rules.constraints.push(model.terms.equals(objective.term, best));
             }
-            Parts::of(&model.terms, rules, problem.fixed_in(&root))
-        });
-        match (parts, self.shard) {
-            (Some(parts), _) => {
+            if let Some(parts) = Parts::of(&model.terms, &rules, problem.fixed_in(&root)) {
                 tree.add_work_to(self.stats);
-                self.multiply(parts, &model.terms, tree.solutions)
+                return self.multiply(parts, &model.terms, tree.solutions);
             }
-            (None, Some(shard)) => self.count_shard(problem, &model.terms, clues, shard),
-            (None, None) => self.finish(tree, problem, &model.terms, Vec::new()),
+            if let Some(count) = self.sweep(&model.terms, &rules, tree, self.shard) {
+                return count;
+            }
         }
+        self.search(tree, problem, &model.terms, clues, self.shard)
     }
 
-    fn count_shard(&mut self, problem: &mut Problem, terms: &Terms, clues: &[Lit], shard: Shard) -> Count {
-        let mut cubes = shard.cubes(&mut problem.engine, clues);
-        problem.engine.start(&cubes.pop().unwrap_or(vec![Lit::FALSE]), u64::MAX);
-        self.finish(Tree::default(), problem, terms, cubes)
+    /// Searches a little way, unless this is a shard: those must agree on a method, whatever their work.
+    fn is_long(&self, tree: &mut Tree, problem: &mut Problem, terms: &Terms) -> bool {
+        while self.shard.is_none() && problem.engine.nodes + tree.solutions < FEW_STEPS {
+            if tree.advance(problem, terms) != Step::Pause {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn sweep(&mut self, terms: &Terms, rules: &Rules, tree: Tree, shard: Option<Shard>) -> Option<Count> {
+        let budget = match self.shard {
+            Some(_) => SHARD_SWEEP_BUDGET,
+            None => SWEEP_BUDGET.min((ACTIONS_PER_NODE * tree.estimated_nodes()) as u64),
+        };
+        let solutions = Sweep::plan(terms, rules)?.count(budget, &self.options.stop)?;
+        tree.add_work_to(self.stats);
+        Some(Count::known(solutions, shard))
+    }
+
+    /// Goes on from `tree`, or else searches a shard's subtrees.
+    fn search(
+        &mut self,
+        tree: Tree,
+        problem: &mut Problem,
+        terms: &Terms,
+        clues: &[Lit],
+        shard: Option<Shard>,
+    ) -> Count {
+        let mut cubes = Vec::new();
+        if let Some(shard) = shard {
+            cubes = shard.cubes(&mut problem.engine, clues);
+            problem.engine.start(&cubes.pop().unwrap_or(vec![Lit::FALSE]), u64::MAX);
+        }
+        self.finish(tree, problem, terms, cubes)
+    }
+
+    fn count_part(&mut self, (mut terms, rules): (Terms, Rules), shard: Option<Shard>) -> Count {
+        let mut problem = lower::lower(&mut terms, rules.clone(), self.options, self.cache);
+        problem.engine.start(&[], u64::MAX);
+        let mut tree = Tree::default();
+        let swept =
+            self.is_long(&mut tree, &mut problem, &terms).then(|| self.sweep(&terms, &rules, tree, shard));
+        swept.flatten().unwrap_or_else(|| self.search(tree, &mut problem, &terms, &[], shard))
     }
 
     /// `seen` solutions of the whole are known already. A shard divides the last factor.
@@ -78,13 +119,7 @@ impl Counter<'_, '_> {
         let mut factors: Vec<BigUint> = parts.free_sizes.drain(..).map(BigUint::from).collect();
         for (at, part) in parts.bound.iter().enumerate() {
             let is_last = at + 1 == parts.bound.len();
-            let (mut terms, rules) = parts.extract(terms, part);
-            let mut problem = lower::lower(&mut terms, rules, self.options, self.cache);
-            problem.engine.start(&[], u64::MAX);
-            let count = match self.shard.filter(|_| is_last) {
-                Some(shard) => self.count_shard(&mut problem, &terms, &[], shard),
-                None => self.finish(Tree::default(), &mut problem, &terms, Vec::new()),
-            };
+            let count = self.count_part(parts.extract(terms, part), self.shard.filter(|_| is_last));
             if !count.is_complete {
                 // A part that has not been counted may have no solution.
                 let known = if is_last { product(&factors) * count.solutions } else { BigUint::ZERO };
@@ -95,11 +130,15 @@ impl Counter<'_, '_> {
             }
             factors.push(count.solutions);
         }
-        let solutions = match self.shard.filter(|_| parts.bound.is_empty()) {
-            Some(Shard { index, count }) => (product(&factors) + (count - 1 - index)) / count,
-            None => product(&factors),
-        };
-        Count { solutions, is_complete: true }
+        Count::known(product(&factors), self.shard.filter(|_| parts.bound.is_empty()))
+    }
+}
+
+impl Count {
+    /// A total that took no search, of which each shard reports an even share.
+    fn known(total: BigUint, shard: Option<Shard>) -> Self {
+        let Shard { index, count } = shard.unwrap_or(Shard { index: 0, count: 1 });
+        Self { solutions: (total + (count - 1 - index)) / count, is_complete: true }
     }
 }
 

@@ -17,7 +17,7 @@ pub struct Parts {
 
 impl Parts {
     /// `None` if there is nothing to take apart. `fixed` has the variables that can take only one value.
-    pub fn of(terms: &Terms, rules: Rules, fixed: FxHashMap<Term, i64>) -> Option<Self> {
+    pub fn of(terms: &Terms, rules: &Rules, fixed: FxHashMap<Term, i64>) -> Option<Self> {
         let constraints = conjuncts(terms, &rules.constraints);
         let mut groups = ties(terms, &constraints, &rules.variables, &fixed);
         let mut parts = IndexMap::<usize, Rules>::new();

@@ -56,6 +56,11 @@ impl Tree {
         self.share += more.share;
     }
 
+    /// For the whole tree.
+    pub fn estimated_nodes(&self) -> f64 {
+        (self.nodes + 1) as f64 / self.share.max(f64::MIN_POSITIVE)
+    }
+
     pub fn add_work_to(&self, stats: &mut Stats) {
         stats.nodes += self.nodes;
         stats.failures += self.failures;

@@ -88,7 +88,7 @@ pub struct Options {
 }
 
 /// The constraints to lower, and the variables that they are about.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Rules {
     pub variables: Vec<Variable>,
     pub constraints: Vec<Term>,
