@@ -1,7 +1,7 @@
 //! The levels `none`, `check` and `forward`, which use only the plain meaning of each constraint.
 
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxBuildHasher;
 
 use super::views::MOST_LISTED;
 use super::{Lowering, Options, Prune, Rules};
