@@ -5,6 +5,7 @@
 //! fail does `blame` work out the error.
 
 mod blame;
+mod constant;
 mod fields;
 mod grid;
 mod json;
@@ -28,6 +29,7 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, nearest};
 use crate::eval::{Inputs, Type, Value};
 use crate::{Program, Stop};
+pub(crate) use constant::Constant;
 use fields::Cut;
 use json::Json;
 use lines::Lines;
@@ -254,7 +256,7 @@ impl Data {
             Some(Source::Text(text)) => text,
             Some(Source::Json(json)) => return json.value(name, wanted, has_default),
             Some(Source::Read(puzzle, keys)) => {
-                return Ok(puzzle.values.next().flatten().map(|datum| datum.value(keys)));
+                return Ok(puzzle.values.next().flatten().map(|value| value.value_with(keys)));
             }
             None => return Ok(None),
         };

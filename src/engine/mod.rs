@@ -15,6 +15,7 @@ mod history;
 mod learning;
 mod lit;
 mod network;
+mod probing;
 mod propagator;
 mod rivals;
 mod search;

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::constant::Constant;
 use super::givens::Givens;
 use super::pins::finish;
 use super::translator::{Difference, Translator};
+use crate::data::Constant;
 use crate::engine::Step;
 use crate::error::{Cause, Fallible, Fault, Span};
 use crate::eval::{Keys, Type, Value, Word};

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::constant::Constant;
+use crate::data::Constant;
 use crate::data::Layout;
 use crate::error::{Error, Fault};
 use crate::eval::{Array, Evaluator, Inputs, Keys, Type, Value};

@@ -6,7 +6,6 @@
 
 mod board;
 mod catalog;
-mod constant;
 mod crew;
 mod givens;
 mod judge;

@@ -8,9 +8,9 @@ use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
 use super::catalog::Catalog;
-use super::constant::Constant;
 use super::pins::{finish, pins};
 use super::sample::Sample;
+use crate::data::Constant;
 use crate::engine::{Engine, Lit, State, Step, Store};
 use crate::lower::Problem;
 use crate::model::{Assignment, Intervals, Op, Term, Variable};

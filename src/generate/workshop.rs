@@ -5,7 +5,6 @@ use rustc_hash::FxHashSet;
 
 use super::board::Board;
 use super::catalog::Catalog;
-use super::constant::Constant;
 use super::givens::Givens;
 use super::judge::{Judge, Verdict};
 use super::sample::Sample;
@@ -13,6 +12,7 @@ use super::sampler::Sampler;
 use super::thinner::Thinner;
 use super::{Difficulty, Puzzle, Recipe, Symmetry, notation};
 use crate::Stop;
+use crate::data::Constant;
 use crate::error::{Fallible, Fault};
 use crate::eval::Value;
 
