@@ -104,7 +104,7 @@ impl Lowering<'_> {
                 let difference = self.difference(arguments[0], arguments[1]);
                 self.require_sum(difference, if truth { (None, Some(0)) } else { (Some(1), None) }, unless);
             }
-            Op::Linear | Op::Row => {
+            Op::Linear | Op::Row | Op::Element => {
                 return self.require_within(term, &Intervals::range(truth.into(), truth.into()), unless);
             }
             Op::Remainder => return self.require_parity(term, truth, unless),

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::distinct::unequal_variables;
 use super::{Lowering, Memo, Rules};
 use crate::engine::{Lit, State, Table};
 use crate::limits::Stop;
@@ -58,7 +59,7 @@ impl Web {
 impl Lowering<'_> {
     fn web(&mut self, constraints: &[Term]) -> Option<Web> {
         let terms = self.terms;
-        let unequal = |&constraint: &Term| super::distinct::unequal_variables(terms, constraint);
+        let unequal = |&constraint: &Term| unequal_variables(terms, constraint);
         let is_open = |sides: &[Term; 2]| {
             sides.iter().all(|&side| self.fixed_leaf(side).is_none() && self.is_small(side))
         };
@@ -90,7 +91,14 @@ impl Lowering<'_> {
 
     pub(super) fn add_cliques(&mut self, rules: &Rules) {
         let Some(mut web) = self.web(&rules.constraints) else { return };
-        self.settings.doubts_learning = true;
+        // Whether a clique uses up its values shows only once the fixed ones are gone.
+        for &constraint in &rules.constraints {
+            if unequal_variables(self.terms, constraint).is_some()
+                && self.source(constraint).is_some_and(|it| self.terms.op(it) == Op::Variable)
+            {
+                self.require(constraint, true, &[]);
+            }
+        }
         let budget = EFFORT * rules.constraints.len() + 20_000;
         let (mut largest, mut covered) = (Vec::new(), FxHashSet::default());
         let mut starts: Vec<u32> = (0..web.variables.len() as u32).collect();
@@ -118,6 +126,11 @@ impl Lowering<'_> {
                 largest = clique;
             }
         }
+        // A web that is all permutations is searched as if they had been written as such.
+        let permutations = self.groups.iter().filter(|group| group.permuted.is_some());
+        let permuted: usize = permutations.map(|group| group.words.len() * (group.words.len() - 1)).sum();
+        let pairs: usize = (0..web.variables.len()).map(|vertex| web.beside.row(vertex).len()).sum();
+        self.settings.doubts_learning |= permuted < pairs;
         if rules.any_solution
             && let Some(values) = self.interchangeable_values(rules, &web.variables)
         {

@@ -2,8 +2,10 @@
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
 use super::Lowering;
+use super::forms::{Claim, alternatives, bare, counted, unanimous};
 use crate::engine::Table;
 use crate::model::{Op, Term};
 use crate::propagators::Packing;
@@ -16,13 +18,31 @@ const LARGEST_CLIQUE: usize = 9;
 impl<'m> Lowering<'m> {
     /// The Boolean variables that a term counts, if that is all it does.
     pub(super) fn counted_variables(&self, term: Term) -> Option<&'m [Term]> {
-        let (terms, arguments) = (self.terms, self.terms.arguments(term));
-        let is_count = terms.op(term) == Op::Linear
-            && terms.data(term)[0] == 0
-            && terms.data(term)[1..].iter().all(|&factor| factor == 1);
-        let is_boolean =
-            |&argument: &Term| terms.op(argument) == Op::Variable && terms.bounds(argument) == (0, 1);
-        (is_count && arguments.iter().all(is_boolean)).then_some(arguments)
+        counted(self.terms, term)
+            .filter(|items| items.iter().all(|&item| self.terms.op(item) == Op::Variable))
+    }
+
+    /// The variables that a claim makes false.
+    fn denied(&self, claim: Claim) -> SmallVec<[Term; 8]> {
+        let only = [claim.0];
+        let (parts, truth) = unanimous(self.terms, claim).unwrap_or((&only, claim.1));
+        let claims = parts.iter().map(|&part| bare(self.terms, (part, truth)));
+        claims
+            .filter(|&(term, truth)| !truth && self.terms.op(term) == Op::Variable)
+            .map(|(term, _)| term)
+            .collect()
+    }
+
+    /// The pairs of variables that the constraints keep from both being true.
+    fn excluded_pairs(&self, constraints: &[Term]) -> Vec<[Term; 2]> {
+        let mut pairs = Vec::new();
+        for claims in constraints.iter().filter_map(|&constraint| alternatives::<2>(self.terms, constraint)) {
+            let [these, those] = claims.map(|claim| self.denied(claim));
+            if these.len().min(those.len()) == 1 {
+                pairs.extend(these.iter().flat_map(|&a| those.iter().map(move |&b| [a, b])));
+            }
+        }
+        pairs
     }
 
     pub(super) fn add_packings(&mut self, constraints: &[Term]) {
@@ -37,15 +57,12 @@ impl<'m> Lowering<'m> {
         if needy.is_empty() {
             return;
         }
-        let not_both = |&constraint: &Term| {
-            let both = *terms.arguments(constraint).first().filter(|_| terms.op(constraint) == Op::Not)?;
-            (terms.op(both) == Op::And && terms.arguments(both).len() == 2).then(|| terms.arguments(both))
-        };
+        let pairs = self.excluded_pairs(constraints);
         let at_most_one =
             counts.iter().filter(|&&count| self.bounds(count) == (0, 1)).map(|&count| terms.arguments(count));
         let cliques: Vec<&[Term]> = at_most_one
             .filter(|clique| clique.len() <= LARGEST_CLIQUE)
-            .chain(constraints.iter().filter_map(not_both))
+            .chain(pairs.iter().map(|pair| &pair[..]))
             .collect();
         let memberships = cliques
             .iter()

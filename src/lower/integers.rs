@@ -144,12 +144,14 @@ impl Lowering<'_> {
     pub(super) fn require_element(&mut self, term: Term, set: &Intervals, unless: &[Lit]) {
         let (index, items) =
             (self.positions(self.terms.arguments(term)[0]), &self.terms.arguments(term)[1..]);
-        let is_one_to_one = set.size() == 1 && self.distinct_lists.contains(items);
+        let is_one_to_one =
+            set.size() == 1 && !self.terms.is_boolean(term) && self.distinct_lists.contains(items);
         let chosen: Intervals =
             self.engine.positions(index.variable).map(|position| index.at(position)).collect();
-        for (&item, at) in items.iter().zip(0..).filter(|&(_, at)| is_one_to_one || chosen.contains(at)) {
+        let all = Intervals::range(0, items.len() as i64 - 1);
+        for at in if is_one_to_one { all } else { all.intersection(&chosen) }.values() {
             let is_chosen = self.view_within(&index, &Intervals::range(at, at));
-            let fits = self.within(item, set);
+            let fits = self.within(items[at as usize], set);
             self.clause_with(unless, &[!is_chosen, fits]);
             if is_one_to_one {
                 self.clause_with(unless, &[is_chosen, !fits]);

@@ -11,6 +11,7 @@ mod distances;
 mod distinct;
 mod distinct_sums;
 mod exclusions;
+mod forms;
 mod graphs;
 mod integers;
 mod memo;
@@ -18,10 +19,13 @@ mod narrowing;
 mod parity;
 mod plain;
 mod plugins;
+mod pointers;
 mod problem;
 mod reading;
+mod records;
 mod regions;
 mod relations;
+mod rewrite;
 mod rows;
 mod schedules;
 mod sequences;
@@ -153,6 +157,7 @@ pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options, cache: &mut
     } else {
         conjuncts(terms, &rules.constraints)
     };
+    let readings = if is_plain { None } else { rewrite::rewrite(terms, &mut rules, options) };
     cache.renew();
     let mut this = Lowering::new(terms, options, cache);
     this.is_all_boolean = rules.integers().count() == rules.variables.len()
@@ -177,6 +182,7 @@ pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options, cache: &mut
             Unknown::Walk(walk) => walks.push(this.walk(walk, role(helper), &rules, options.prune)),
         }
     }
+    readings.iter().flatten().for_each(|&(variable, term)| this.view_as(variable, term));
     wide_pairs.iter().for_each(|pair| this.relate_wide(pair));
     let objective =
         if is_plain { this.check_all(&rules, options.prune) } else { this.propagate_all(&mut rules) };
@@ -188,6 +194,9 @@ pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options, cache: &mut
             }
             variables.push((variable, this.declare(variable, role(helper))));
         }
+    }
+    if let Some(readings) = readings {
+        variables = readings.into_iter().map(|(variable, term)| (variable, this.input(term))).collect();
     }
     let watched = this.lits_of(&rules.watched);
     this.plug_in_order(&rules);
@@ -268,7 +277,10 @@ impl<'m> Lowering<'m> {
         }
         self.note_pairs(&others);
         self.add_distinct_sums(&mut others);
+        self.add_pointers(&rules.constraints);
+        let record_counts = self.take_record_counts(&mut others);
         others.into_iter().for_each(|constraint| self.require(constraint, true, &[]));
+        record_counts.into_iter().for_each(|count| self.add_record_count(count));
         let objective = rules.objective.map(|objective| self.objective(objective));
         self.add_packings(&rules.constraints);
         self.add_regions();

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::Lowering;
+use super::forms::counted;
 use super::relations::{Relation, combinations, relation};
 use super::views::MOST_LISTED;
 use super::wide_pairs::{Matrix, MatrixKey};
@@ -109,6 +110,16 @@ impl Lowering<'_> {
             return false;
         }
         let Some(scope) = self.scope(term).filter(|scope| scope.len() > 1) else { return false };
+        // So does a count, with one literal for each variable.
+        if op == Op::In
+            && self.terms.data(term).len() == 2
+            && truth
+            && counted(self.terms, arguments[0]).is_some_and(|items| {
+                items.len() == scope.len() && items.iter().all(|&item| is_of_one_variable(self, item))
+            })
+        {
+            return false;
+        }
         let is_triple = scope.len() > 2;
         if scope.iter().all(|&variable| self.terms.is_boolean(variable))
             || (is_triple && is_connective)

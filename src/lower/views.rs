@@ -57,6 +57,14 @@ impl Lowering<'_> {
         }
     }
 
+    /// Lets a variable that was replaced by a term be read, and given clues, through the term's view.
+    pub(super) fn view_as(&mut self, variable: Term, term: Term) {
+        if variable != term && !self.engine.has_failed() {
+            let view = self.view(term);
+            self.views.insert(variable, view);
+        }
+    }
+
     /// Whether the term's own values fit in one word.
     pub(super) fn is_small(&self, term: Term) -> bool {
         let (low, high) = self.bounds(term);

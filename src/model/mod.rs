@@ -10,6 +10,7 @@ pub mod graph;
 mod intervals;
 mod meaning;
 pub mod sequence;
+mod substitute;
 mod terms;
 mod walk;
 
@@ -18,6 +19,7 @@ pub use build::{Overflow, binary_bounds};
 pub use formula::{Formula, Registers};
 pub use intervals::Intervals;
 pub use meaning::{Assignment, apply, binary};
+pub use substitute::Substitution;
 pub use terms::{Op, Term, Terms};
 pub use walk::Walk;
 
