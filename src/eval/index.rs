@@ -55,6 +55,12 @@ impl Evaluator<'_> {
                 return self.lift(*position, options, &mut |this, option| this.index(option, key));
             }
             (_, Value::Choice(position, options)) => {
+                // The usual case, where no option needs a guard of its own.
+                if let Value::Array(array) = collection
+                    && let Some(found) = options.values.iter().map(|key| array.get(key).cloned()).collect::<Option<Vec<_>>>()
+                {
+                    return self.select(*position, &found);
+                }
                 return self.lift(*position, options, &mut |this, option| this.index(collection, option));
             }
             (Value::Walk(walk, network), _) if !key.is_array() => return self.walk_at(*walk, network, key),

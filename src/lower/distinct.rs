@@ -8,10 +8,13 @@ use super::distinct_sums::Group;
 use super::views::MOST_LISTED;
 use crate::engine::{ELSEWHERE, Enum, Lit, State};
 use crate::model::{Intervals, Op, Term, Terms};
-use crate::propagators::{DistinctBounds, DistinctWide, HallSets, HiddenSingles, Overlaps, Values, View};
+use crate::propagators::{DistinctBounds, DistinctWide, ExactCover, HallSets, HiddenSingles, Overlaps, Values, View};
 
 /// Among fewer variables a guess costs less than looking for Hall sets, or at how permutations overlap.
 const LARGE_GROUP: usize = 12;
+
+/// An exact cover looks at all its values on each run.
+const MOST_COVERED: usize = 1024;
 
 /// A variable, and the value of its position 0.
 type Member = (Enum, i64);
@@ -92,6 +95,9 @@ impl Lowering<'_> {
         if views.len() < 2 || self.is_over() {
             return;
         }
+        if self.distinct_as_cover(&views).is_some() {
+            return;
+        }
         match line_up(&views) {
             Some(members) if span(&members).1 <= 64 => self.distinct_in_one_word(&members),
             Some(members)
@@ -104,6 +110,25 @@ impl Lowering<'_> {
             }
             _ => self.distinct_by_value(&views),
         }
+    }
+
+    /// Where one variable takes several values at once and none is to spare, the values are an exact cover.
+    fn distinct_as_cover(&mut self, views: &[View]) -> Option<()> {
+        let is_repeat = |at: usize| views[..at].iter().any(|other| other.variable == views[at].variable);
+        let is_sorted = views.is_sorted_by(|a, b| a.variable.first < b.variable.first);
+        (!is_sorted && views.len() <= MOST_COVERED && (0..views.len()).any(is_repeat)).then_some(())?;
+        let mut items = Vec::new();
+        for mut lits in self.takers(views, &vec![Lit::TRUE; views.len()]) {
+            lits.sort_unstable_by_key(|lit| lit.key());
+            let is_one_value = |lit: &Lit| lit.as_mask().is_some_and(|(word, mask)| word != 0 && mask.is_power_of_two());
+            (lits.iter().all(is_one_value) && lits.windows(2).all(|pair| pair[0] != pair[1])).then_some(())?;
+            lits.dedup_by(Lit::widen_to_cover);
+            items.push(lits.into_vec());
+        }
+        let cover = (items.len() == views.len()).then(|| ExactCover::new(&mut self.engine, &items))?;
+        self.engine.post(cover);
+        self.settings.doubts_learning = true;
+        Some(())
     }
 
     /// Whether a view has, on average, over half as many values as there are views.

@@ -8,7 +8,7 @@ use super::Lowering;
 use super::booleans::Lits;
 use crate::engine::{Int, Lit, State};
 use crate::model::{Op, Term};
-use crate::propagators::{Equal, Linear, Values};
+use crate::propagators::{Equal, Linear, Precedes, Values};
 
 /// Literals may weigh this much together, which leaves the propagator room in 64 bits.
 const HEAVIEST: i128 = 1 << 61;
@@ -255,6 +255,14 @@ impl Lowering<'_> {
                     unless,
                     &[if factor > 0 { int.at_most(reach) } else { int.at_least(-reach) }],
                 );
+            }
+            ([], &[(1, a), (-1, b)] | &[(-1, b), (1, a)])
+                if let Some(((before, a_base), (after, b_base))) = a.as_small().zip(b.as_small())
+                    && unless.iter().all(|&lit| self.engine.refutes(lit)) =>
+            {
+                // The bounds above leave it within a word's width.
+                let gap = (i128::from(a_base) - i128::from(b_base) - bound) as i32;
+                self.engine.post(Precedes { before, after, gap });
             }
             (lits, []) if self.count_by_clauses(lits, bound as i64, unless) => {}
             _ => {

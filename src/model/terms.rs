@@ -16,6 +16,7 @@ impl Term {
     pub const FALSE: Term = Term(0);
     pub const TRUE: Term = Term(1);
 
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }

@@ -123,7 +123,7 @@ impl Rewriting<'_> {
         self.rules.integers().filter(is_free).nth(FEWEST_JOINTS * FEWEST_MEMBERS - 1)?;
         let compares_numbers = |constraint: &Term| {
             let (term, truth) = bare(terms, (*constraint, true));
-            (terms.op(term) == Op::AtMost || (truth && matches!(terms.op(term), Op::In | Op::Equal)))
+            (matches!(terms.op(term), Op::AtMost | Op::In) || (truth && terms.op(term) == Op::Equal))
                 && terms.arguments(term).iter().any(|&side| !terms.is_boolean(side))
         };
         let tie = |&constraint: &Term| Tie::new(terms, constraint).filter(|tie| tie.variables.len() > 1);
