@@ -57,7 +57,8 @@ impl Evaluator<'_> {
             (_, Value::Choice(position, options)) => {
                 // The usual case, where no option needs a guard of its own.
                 if let Value::Array(array) = collection
-                    && let Some(found) = options.values.iter().map(|key| array.get(key).cloned()).collect::<Option<Vec<_>>>()
+                    && let Some(found) =
+                        options.values.iter().map(|key| array.get(key).cloned()).collect::<Option<Vec<_>>>()
                 {
                     return self.select(*position, &found);
                 }

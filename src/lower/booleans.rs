@@ -93,6 +93,10 @@ impl Lowering<'_> {
             Op::And | Op::Or => self.require_one(arguments, truth, unless),
             Op::In => {
                 let set = self.terms.set(term);
+                let is_product = self.terms.op(arguments[0]) == Op::Multiply && set.size() == 1;
+                if is_product && truth && unless.is_empty() && self.require_product(term).is_some() {
+                    return true;
+                }
                 return self.require_within(
                     arguments[0],
                     &if truth { set } else { set.complement() },

@@ -79,26 +79,29 @@ impl Reader<'_, '_> {
         Some(greatest)
     }
 
-    fn read(&mut self, constraint: Term) -> Option<RecordCount> {
+    /// The sum may rise with each record, for a `sign` of 1, or fall.
+    fn read(&mut self, constraint: Term, sign: i64) -> Option<RecordCount> {
         let terms = self.lowering.terms;
         let (term, truth) = bare(terms, (constraint, true));
         let sum = *terms
             .arguments(term)
             .first()
             .filter(|&&sum| terms.op(term) == Op::In && terms.op(sum) == Op::Linear)?;
-        let (mut sums, mut offset, mut items) = (SmallVec::<[Term; 2]>::from_elem(sum, 1), 0i64, Vec::new());
+        let (mut sums, mut offset, mut items) = (SmallVec::<[_; 2]>::from_elem((sum, 1), 1), 0i64, Vec::new());
         for _ in 0..LONGEST {
-            let Some(sum) = sums.pop() else { break };
-            offset = offset.checked_add(terms.data(sum)[0])?;
-            for (&summand, &factor) in terms.arguments(sum).iter().zip(&terms.data(sum)[1..]) {
+            let Some((sum, outer)) = sums.pop() else { break };
+            offset = offset.checked_add(outer * terms.data(sum)[0])?;
+            for (&summand, inner) in terms.arguments(sum).iter().zip(&terms.data(sum)[1..]) {
+                let factor: i64 = outer * inner;
                 match self.lowering.fixed_leaf(summand) {
-                    _ if factor != 1 || items.len() >= LONGEST - 1 => return None,
-                    Some(value) => offset = offset.checked_add(value)?,
-                    None if terms.op(summand) == Op::Linear => sums.push(summand),
+                    _ if factor.abs() != 1 || items.len() >= LONGEST - 1 => return None,
+                    Some(value) => offset = offset.checked_add(factor * value)?,
+                    None if terms.op(summand) == Op::Linear => sums.push((summand, factor)),
                     None => {
                         let mut lesser = Variables::new();
                         self.effort = terms.is_boolean(summand).then_some(EFFORT)?;
-                        items.push((self.exceeds((summand, true), &mut lesser)?, lesser));
+                        offset = offset.checked_add(if factor == sign { 0 } else { factor })?;
+                        items.push((self.exceeds((summand, factor == sign), &mut lesser)?, lesser));
                     }
                 }
             }
@@ -107,13 +110,13 @@ impl Reader<'_, '_> {
         // The first item is always a record, so it is seldom written as one.
         let mut sequence =
             Some(items.first()?.1.clone()).filter(|first| first.len() <= 1 && sums.is_empty())?;
-        let offset = offset.checked_sub(sequence.len() as i64)?;
+        let offset = offset.checked_sub(sign * sequence.len() as i64)?;
         for (item, lesser) in items {
             let is_next = lesser.len() == sequence.len() && lesser.iter().all(|it| sequence.contains(it));
             is_next.then(|| sequence.push(item))?;
         }
         let set = terms.set(term);
-        let is_allowed = |&count: &usize| set.contains(offset.saturating_add(count as i64)) == truth;
+        let is_allowed = |&count: &usize| set.contains(offset.saturating_add(sign * count as i64)) == truth;
         let counts = (1..=sequence.len()).filter(is_allowed).fold(0, |counts, count| counts | 1 << count);
         Some(RecordCount { constraint, sequence, counts })
     }
@@ -137,7 +140,10 @@ impl Lowering<'_> {
             }
         }
         let mut reader = Reader { lowering: self, definitions, effort: 0 };
-        constraints.retain(|&constraint| reader.read(constraint).map(|count| found.push(count)).is_none());
+        constraints.retain(|&constraint| {
+            let count = [1, -1].into_iter().find_map(|sign| reader.read(constraint, sign));
+            count.map(|count| found.push(count)).is_none()
+        });
         found
     }
 

@@ -30,7 +30,7 @@ impl Sum {
     }
 
     /// Keeps the weights positive.
-    fn negated(mut self) -> Self {
+    pub fn negated(mut self) -> Self {
         self.constant = -self.constant - self.weight();
         self.lits.iter_mut().for_each(|(_, lit)| *lit = !*lit);
         self.ints.iter_mut().for_each(|(factor, _)| *factor = -*factor);

@@ -10,6 +10,7 @@ mod common;
 mod compare;
 mod expression;
 mod mixed;
+mod rewrites;
 mod shapes;
 
 use std::ops::Range;
@@ -87,4 +88,12 @@ families! {
     shapes::schedules 20,
     shapes::rulers 20,
     boards::routes 20,
+    rewrites::records 40,
+    rewrites::rectangles 16,
+    rewrites::twins 16,
+    rewrites::offsets 10,
+    rewrites::pointers 30,
+    rewrites::exclusions 16,
+    rewrites::products 16,
+    rewrites::knapsacks 16,
 }

@@ -43,21 +43,25 @@ pub struct Tie {
 
 impl Tie {
     pub fn new(terms: &Terms, term: Term) -> Option<Self> {
-        let (mut tie, mut room) = (Self { term, variables: Members::new(), is_linear: true }, LONGEST_TIE);
-        tie.read(terms, term, &mut room).map(|()| tie)
+        Self::of_at_most(LARGEST_TIE, terms, term)
     }
 
-    fn read(&mut self, terms: &Terms, term: Term, room: &mut usize) -> Option<()> {
+    pub fn of_at_most(most: usize, terms: &Terms, term: Term) -> Option<Self> {
+        let (mut tie, mut room) = (Self { term, variables: Members::new(), is_linear: true }, LONGEST_TIE);
+        tie.read(terms, term, most, &mut room).map(|()| tie)
+    }
+
+    fn read(&mut self, terms: &Terms, term: Term, most: usize, room: &mut usize) -> Option<()> {
         *room = room.checked_sub(1)?;
         match terms.op(term) {
             Op::Variable if !self.variables.contains(&term) => {
-                (self.variables.len() < LARGEST_TIE).then(|| self.variables.push(term))?
+                (self.variables.len() < most).then(|| self.variables.push(term))?
             }
             Op::Variable | Op::Constant | Op::Not | Op::In | Op::Equal | Op::AtMost | Op::Linear => {}
             Op::Regions | Op::Plugin => return None,
             _ => self.is_linear = false,
         }
-        terms.arguments(term).iter().try_for_each(|&argument| self.read(terms, argument, room))
+        terms.arguments(term).iter().try_for_each(|&argument| self.read(terms, argument, most, room))
     }
 }
 

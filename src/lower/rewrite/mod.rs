@@ -11,6 +11,9 @@ use crate::engine::Order;
 use crate::limits::Stop;
 use crate::model::{Intervals, Op, Substitution, Term, Terms, Unknown, Variable};
 
+pub use joints::Tie;
+pub use listing::{MOST_VARIABLES, solutions};
+
 struct Rewriting<'m> {
     terms: &'m mut Terms,
     rules: &'m mut Rules,
