@@ -55,12 +55,11 @@ impl Evaluator<'_> {
                 return self.lift(*position, options, &mut |this, option| this.index(option, key));
             }
             (_, Value::Choice(position, options)) => {
-                // The usual case, where no option needs a guard of its own.
+                // The usual case: a choice among all the keys.
                 if let Value::Array(array) = collection
-                    && let Some(found) =
-                        options.values.iter().map(|key| array.get(key).cloned()).collect::<Option<Vec<_>>>()
+                    && array.keys.as_ref().is_some_and(|keys| keys.values == options.values)
                 {
-                    return self.select(*position, &found);
+                    return self.select(*position, &array.values);
                 }
                 return self.lift(*position, options, &mut |this, option| this.index(collection, option));
             }

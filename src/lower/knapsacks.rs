@@ -30,7 +30,8 @@ impl Lowering<'_> {
         let mut cost = self.sum(&[(sign, term)]);
         self.tidy(&mut cost);
         let is_weighted = |sum: &&Term| {
-            self.terms.op(**sum) == Op::Linear && self.terms.data(**sum)[1..].iter().any(|factor| factor.abs() > 1)
+            self.terms.op(**sum) == Op::Linear
+                && self.terms.data(**sum)[1..].iter().any(|factor| factor.abs() > 1)
         };
         let sums: Vec<Term> = self.pinned.iter().filter(is_weighted).take(MOST_CAPACITIES).copied().collect();
         for sum in sums.into_iter().filter(|_| is_light(&cost)) {
@@ -38,7 +39,10 @@ impl Lowering<'_> {
             self.tidy(&mut load);
             for (load, most) in [(load.clone(), high), (load.negated(), -low)] {
                 let room = i128::from(most) - load.constant;
-                let Some((saving, weight)) = is_light(&load).then(|| critical(&cost, &load, room)).flatten() else { continue };
+                let Some((saving, weight)) = is_light(&load).then(|| critical(&cost, &load, room)).flatten()
+                else {
+                    continue;
+                };
                 // weight * (cost - sign * total) + saving * (load - most) <= 0
                 let mut bound = Sum::of([(-sign * weight, total)]);
                 bound.constant = i128::from(weight) * cost.constant - i128::from(saving) * room;
@@ -55,7 +59,8 @@ fn critical(cost: &Sum, load: &Sum, mut room: i128) -> Option<(i64, i64)> {
     // A Boolean's two literals are single bits of its word, or the complements of those.
     let key = |lit: Lit| lit.as_mask().map(|(word, mask)| (word, mask & 3));
     let savings: FxHashMap<_, i64> = cost.lits.iter().map(|&(price, lit)| (key(!lit), price)).collect();
-    let mut items: Vec<(i64, i64)> = load.lits.iter().filter_map(|&(weight, lit)| Some((*savings.get(&key(lit))?, weight))).collect();
+    let mut items: Vec<(i64, i64)> =
+        load.lits.iter().filter_map(|&(weight, lit)| Some((*savings.get(&key(lit))?, weight))).collect();
     items.sort_by(|a, b| (b.0 * a.1).cmp(&(a.0 * b.1)));
     (items.len() >= FEWEST_ITEMS / 2).then_some(items)?.into_iter().find(|&(_, weight)| {
         room -= i128::from(weight);

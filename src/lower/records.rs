@@ -87,7 +87,8 @@ impl Reader<'_, '_> {
             .arguments(term)
             .first()
             .filter(|&&sum| terms.op(term) == Op::In && terms.op(sum) == Op::Linear)?;
-        let (mut sums, mut offset, mut items) = (SmallVec::<[_; 2]>::from_elem((sum, 1), 1), 0i64, Vec::new());
+        let (mut sums, mut offset, mut items) =
+            (SmallVec::<[_; 2]>::from_elem((sum, 1), 1), 0i64, Vec::new());
         for _ in 0..LONGEST {
             let Some((sum, outer)) = sums.pop() else { break };
             offset = offset.checked_add(outer * terms.data(sum)[0])?;

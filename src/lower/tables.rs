@@ -93,6 +93,7 @@ impl Lowering<'_> {
     pub(super) fn tabulate(&mut self, term: Term, truth: bool) -> bool {
         let (op, arguments) = (self.terms.op(term), self.terms.arguments(term));
         let is_connective = matches!(op, Op::And | Op::Or);
+        let is_equivalence = op == Op::Equal && arguments.iter().all(|&side| self.terms.is_boolean(side));
         let is_of_one_variable = |this: &mut Self, part: Term| {
             this.source(part).is_none_or(|source| this.terms.op(source) == Op::Variable)
         };
@@ -105,7 +106,8 @@ impl Lowering<'_> {
             op == Op::AtMost || (op == Op::In && self.terms.data(term)[0] < self.terms.data(term)[1]);
         // Clauses, peers and bounds already do all that a table could for these.
         if (is_affine && is_inequality)
-            || ((is_connective || is_affine) && arguments.iter().all(|&part| is_of_one_variable(self, part)))
+            || ((is_connective || is_equivalence || is_affine)
+                && arguments.iter().all(|&part| is_of_one_variable(self, part)))
         {
             return false;
         }

@@ -20,7 +20,8 @@ fn mostly<'a>(rng: &mut Rng, odds: u8, usual: &'a str, flawed: &'a str) -> &'a s
 
 pub fn records(rng: &mut Rng) -> Case {
     let (n, low) = (rng.i64(3..=6), rng.i64(-1..=1));
-    let (mut case, x) = start(vec![Variable::range("x", low, low + n - i64::from(rng.u8(..4) > 0)).over(1..=n)]);
+    let (mut case, x) =
+        start(vec![Variable::range("x", low, low + n - i64::from(rng.u8(..4) > 0)).over(1..=n)]);
     case.always_require(match rng.u8(..8) {
         0 => "distinct(x[2..len(x)])",
         1 | 2 => "all(a != b for (a, b) in pairs(x))",
@@ -47,7 +48,8 @@ pub fn records(rng: &mut Rng) -> Case {
         pose(rng, &mut case, &rule);
     }
     if n < 5 && rng.bool() {
-        case.variables.push(Variable { helper: rng.bool(), ..Variable::range("top", low, low + n).over(1..=n) });
+        case.variables
+            .push(Variable { helper: rng.bool(), ..Variable::range("top", low, low + n).over(1..=n) });
         case.always_require("top[1] == x[1] and all(top[i] == max(top[i - 1], x[i]) for i in 2..len(x))");
         case.require(format!("count(top[i] == x[i] for i in keys(x)) {} 2", sign(rng)));
     }
@@ -55,7 +57,8 @@ pub fn records(rng: &mut Rng) -> Case {
 }
 
 pub fn rectangles(rng: &mut Rng) -> Case {
-    let (height, width, areas) = pick(rng, &[(2, 3, &[1, 2, 3][..]), (3, 3, &[2, 3, 4]), (3, 3, &[2, 2, 2, 3]), (3, 4, &[2, 3, 4])]);
+    let (height, width, areas) =
+        pick(rng, &[(2, 3, &[1, 2, 3][..]), (3, 3, &[2, 3, 4]), (3, 3, &[2, 2, 2, 3]), (3, 4, &[2, 3, 4])]);
     let (count, is_cornered) = (areas.len(), rng.bool());
     let declare = |(name, most)| Variable::range(name, 1, most).over(1..=count);
     let mut variables = [("t", height), ("l", width), ("h", height), ("w", width)].map(declare).to_vec();
@@ -75,19 +78,31 @@ pub fn rectangles(rng: &mut Rng) -> Case {
     }
     if rng.u8(..4) == 0 {
         for (row, column) in cells(height, width) {
-            let covers = |i| format!("(t[{i}] <= {row} < {} and l[{i}] <= {column} < {})", end("t", "h", i), end("l", "w", i));
+            let covers = |i| {
+                format!(
+                    "(t[{i}] <= {row} < {} and l[{i}] <= {column} < {})",
+                    end("t", "h", i),
+                    end("l", "w", i)
+                )
+            };
             case.require(format!("count({}) <= 1", list((1..=count).map(covers))));
         }
         return finish(rng, case, &elements);
     }
     let is_negated = rng.bool();
     for (a, b) in (1..=count).flat_map(|b| (1..b).map(move |a| (a, b))) {
-        let ways = [("t", "h", a, b), ("t", "h", b, a), ("l", "w", a, b), ("l", "w", b, a)].map(|(start, other, a, b)| {
-            let sign = if is_negated { mostly(rng, 60, ">", ">=") } else { mostly(rng, 60, "<=", "<") };
-            format!("{} {sign} {}[{b}]", end(start, other, a), mostly(rng, 60, start, "t"))
-        });
+        let ways = [("t", "h", a, b), ("t", "h", b, a), ("l", "w", a, b), ("l", "w", b, a)].map(
+            |(start, other, a, b)| {
+                let sign = if is_negated { mostly(rng, 60, ">", ">=") } else { mostly(rng, 60, "<=", "<") };
+                format!("{} {sign} {}[{b}]", end(start, other, a), mostly(rng, 60, start, "t"))
+            },
+        );
         if rng.u8(..20) > 0 {
-            case.require(if is_negated { format!("not ({})", ways.join(" and ")) } else { ways.join(" or ") });
+            case.require(if is_negated {
+                format!("not ({})", ways.join(" and "))
+            } else {
+                ways.join(" or ")
+            });
         }
     }
     finish(rng, case, &elements)
@@ -145,8 +160,14 @@ pub fn pointers(rng: &mut Rng) -> Case {
     let (mut case, elements) = start(vec![Variable::boolean("on").over(1..=length), pointer]);
     case.require(mostly(rng, 5, "distinct(p)", "distinct(p[i] + i for i in keys(p))"));
     for i in 1..=n {
-        case.require(format!("p[{i}] in {}", list(rng.choose_multiple(1..=length as u8, 1 + i as usize % 3))));
-        case.require(format!("on[{}]", mostly(rng, 8, &format!("p[{i}]"), &format!("{length} + 1 - p[{i}]"))));
+        case.require(format!(
+            "p[{i}] in {}",
+            list(rng.choose_multiple(1..=length as u8, 1 + i as usize % 3))
+        ));
+        case.require(format!(
+            "on[{}]",
+            mostly(rng, 8, &format!("p[{i}]"), &format!("{length} + 1 - p[{i}]"))
+        ));
     }
     let most = n + i64::from(rng.u8(..5) == 0);
     case.require(match rng.u8(..4) {
@@ -185,7 +206,9 @@ pub fn products(rng: &mut Rng) -> Case {
 
 pub fn knapsacks(rng: &mut Rng) -> Case {
     let (mut case, x) = start(vec![Variable::range("x", 0, 1).over(1..=10)]);
-    let weighted = |rng: &mut Rng| format!("sum({})", list(x.iter().map(|item| format!("{} * {item}", rng.i64(-2..=9)))));
+    let weighted = |rng: &mut Rng| {
+        format!("sum({})", list(x.iter().map(|item| format!("{} * {item}", rng.i64(-2..=9)))))
+    };
     for _ in 0..rng.u8(1..3) {
         let rule = format!("{} {} {}", weighted(rng), pick(rng, &["<=", ">=", "=="]), rng.u8(10..25));
         pose(rng, &mut case, &rule);
