@@ -18,6 +18,8 @@ const LARGE_GROUP: usize = 12;
 /// For fewer values than these peers are quicker, and an exact cover looks at all of them on each run.
 const COVERED: std::ops::RangeInclusive<usize> = 33..=1024;
 
+const MOST_SEARCHED: usize = 256;
+
 /// A variable, and the value of its position 0.
 type Member = (Enum, i64);
 
@@ -214,6 +216,12 @@ impl Lowering<'_> {
             self.engine.post(HiddenSingles { members, values, needed });
         }
         is_tight
+    }
+
+    /// Whether the words are known never to have the same bit.
+    pub(super) fn are_grouped(&self, words: &[u32]) -> bool {
+        // Looking through very many groups for each constraint would take quadratic time.
+        self.groups.iter().take(MOST_SEARCHED).any(|group| words.iter().all(|word| group.words.contains(word)))
     }
 
     /// The same for variables whose inequalities are posted one by one.

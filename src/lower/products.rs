@@ -22,7 +22,7 @@ impl Lowering<'_> {
         for (later, (b, b_view)) in views.iter().enumerate() {
             for (a, a_view) in views[..later].iter().filter(|(_, view)| view.values == b_view.values) {
                 let words = [a_view, b_view].map(|view| view.variable.first);
-                if self.groups.iter().any(|group| words.iter().all(|word| group.words.contains(word))) {
+                if self.are_grouped(&words) {
                     rows.retain(|row| row[*a] != row[*b]);
                 }
             }

@@ -183,7 +183,7 @@ impl Lowering<'_> {
         members.retain(|(word, _)| *word != 0);
         let is_grouped = members.len() < 2
             || members.iter().all(|member| member.1 == members[0].1)
-                && self.groups.iter().any(|group| members.iter().all(|(word, _)| group.words.contains(word)));
+                && self.are_grouped(&members.iter().map(|member| member.0).collect::<SmallVec<[u32; 12]>>());
         (is_grouped && fixed & open == 0).then_some(items)
     }
 }

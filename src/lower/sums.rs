@@ -8,7 +8,7 @@ use super::Lowering;
 use super::booleans::Lits;
 use crate::engine::{Int, Lit, State};
 use crate::model::{Op, Term};
-use crate::propagators::{Equal, Linear, Precedes, Values};
+use crate::propagators::{Equal, Linear, Precedes, Total, Values};
 
 /// Literals may weigh this much together, which leaves the propagator room in 64 bits.
 const HEAVIEST: i128 = 1 << 61;
@@ -231,6 +231,12 @@ impl Lowering<'_> {
         {
             return self.engine.clause(unless);
         }
+        if unless.is_empty()
+            && least == most
+            && let Some(total) = least.and_then(|total| self.as_total(&sum, total))
+        {
+            return self.engine.post(total);
+        }
         let unless: Lits =
             if sum.ints.is_empty() { unless.into() } else { smallvec::smallvec![self.any(unless)] };
         if let Some(least) = least {
@@ -239,6 +245,18 @@ impl Lowering<'_> {
         if let Some(most) = most {
             self.at_most(sum, most.into(), &unless);
         }
+    }
+
+    /// The propagator for a tidy sum having this value, if it just adds up members of one `distinct`.
+    fn as_total(&self, sum: &Sum, total: i64) -> Option<Total> {
+        let is_plain = sum.lits.is_empty() && (3..64).contains(&sum.ints.len()) && !self.groups.is_empty();
+        let (mut words, mut total) = (is_plain.then(Vec::new)?, i128::from(total) - sum.constant);
+        for &(factor, int) in &sum.ints {
+            let (word, base) = int.as_small().filter(|_| factor == 1)?;
+            words.push(word);
+            total -= i128::from(base);
+        }
+        self.are_grouped(&words).then(|| Total { words, total: total.clamp(-1, 1 << 20) as i64 })
     }
 
     /// The sum must be tidy.

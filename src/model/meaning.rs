@@ -158,6 +158,12 @@ impl Assignment {
     }
 
     fn compute(&mut self, terms: &Terms, term: Term, depth: usize) -> i64 {
+        // The commonest constraint of all needs no stack.
+        if let (Op::Not, &[inner]) = (terms.op(term), terms.arguments(term))
+            && let (Op::Equal, &[a, b]) = (terms.op(inner), terms.arguments(inner))
+        {
+            return (self.nested_value(terms, a, depth + 1) != self.nested_value(terms, b, depth + 1)).into();
+        }
         let start = self.stack.len();
         for &argument in terms.arguments(term) {
             let value = self.nested_value(terms, argument, depth + 1);

@@ -28,6 +28,7 @@ mod runs;
 mod single_loop;
 mod steps;
 mod supports;
+mod total;
 mod tuples;
 mod value_sets;
 
@@ -60,6 +61,7 @@ pub use runs::{Run, Runs};
 pub use single_loop::SingleLoop;
 pub use steps::{Fact, Steps};
 pub use supports::{SupportTable, Supports};
+pub use total::Total;
 pub use tuples::{TupleTable, Tuples};
 pub use value_sets::ValueSets;
 

@@ -96,4 +96,5 @@ families! {
     rewrites::exclusions 16,
     rewrites::products 16,
     rewrites::knapsacks 16,
+    rewrites::totals 8,
 }

@@ -217,3 +217,18 @@ pub fn knapsacks(rng: &mut Rng) -> Case {
     case.objective = Some((weighted(rng).into(), rng.bool()));
     case
 }
+
+/// Sums with too many sets of values to list.
+pub fn totals(rng: &mut Rng) -> Case {
+    let low = rng.i64(-3..3);
+    let (mut case, x) = start(vec![Variable::range("x", low, low + 23).over(1..=5)]);
+    case.always_require(mostly(rng, 5, "distinct(x)", "distinct(x[2..5])"));
+    let planted = sample(rng, &(low..low + 24).collect::<Vec<_>>(), 5);
+    case.always_require(format!("x[1] in {0} - 1..{0} + 1", planted[0]));
+    for skipped in 0..3 {
+        let kept = || (0..5).filter(|&at| at != skipped);
+        let total: i64 = kept().map(|at| planted[at]).sum();
+        case.always_require(format!("sum({}) == {total}", list(kept().map(|at| &x[at]))));
+    }
+    finish(rng, case, &x)
+}
