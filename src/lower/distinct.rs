@@ -221,7 +221,10 @@ impl Lowering<'_> {
     /// Whether the words are known never to have the same bit.
     pub(super) fn are_grouped(&self, words: &[u32]) -> bool {
         // Looking through very many groups for each constraint would take quadratic time.
-        self.groups.iter().take(MOST_SEARCHED).any(|group| words.iter().all(|word| group.words.contains(word)))
+        self.groups
+            .iter()
+            .take(MOST_SEARCHED)
+            .any(|group| words.iter().all(|word| group.words.contains(word)))
     }
 
     /// The same for variables whose inequalities are posted one by one.

@@ -56,6 +56,8 @@ impl Propagator for HiddenSingles {
 
     fn explain(&self, past: &Past, _: Lit, hint: u32, facts: &mut Vec<Lit>) {
         let mut gone = self.values & !self.domains(past).fold(0, |once, domain| once | domain);
+        // The value to be placed may be missing too, once its one place has taken another.
+        gone &= !(u64::from(hint != TOO_FEW) << (hint & 63));
         // Only as many of the missing values as leave no value to spare.
         let spare = self.values.count_ones() - self.needed + u32::from(hint == TOO_FEW);
         while gone.count_ones() > spare {

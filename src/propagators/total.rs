@@ -78,11 +78,14 @@ impl Propagator for Total {
     fn explain(&self, past: &Past, lit: Lit, hint: u32, facts: &mut Vec<Lit>) {
         for &word in self.words.iter().filter(|&&word| word as usize != lit.index()) {
             let domain = past.word(word as usize);
-            facts.push(Lit::among(word, match hint {
-                CAPPED => from(ends(domain).0),
-                RAISED => !from(ends(domain).1 + 1),
-                _ => domain,
-            }));
+            facts.push(Lit::among(
+                word,
+                match hint {
+                    CAPPED => from(ends(domain).0),
+                    RAISED => !from(ends(domain).1 + 1),
+                    _ => domain,
+                },
+            ));
         }
     }
 }
@@ -97,7 +100,8 @@ fn agrees_with_its_meaning() {
         let total = case.random.i64(2..18);
         case.post(Total { words: variables.iter().map(|it| it.first).collect(), total }, move |at| {
             let values: Vec<_> = variables.iter().filter_map(|&variable| at.position(variable)).collect();
-            (0..values.len()).all(|at| !values[..at].contains(&values[at])) && values.iter().sum::<usize>() as i64 == total
+            (0..values.len()).all(|at| !values[..at].contains(&values[at]))
+                && values.iter().sum::<usize>() as i64 == total
         })
     });
 }

@@ -94,3 +94,18 @@ fn values_that_other_constraints_tell_apart_are_not_interchanged() {
         assert_eq!(outcomes(&format!("{alternating} {parity}")), [(Status::Solved, None); 4]);
     }
 }
+
+#[test]
+fn learning_keeps_every_solution_of_a_distinct_with_a_value_to_spare() {
+    let model = "var x[1..6] in 1..7 require distinct(x) let y = x[[2, 5, 1, 6, 4, 3]]
+        require count(y[i] == max(y[max(1, i - 2)..i]) for i in 1..6) <= 2";
+    let program = Program::parse("spare.bt", model).unwrap();
+    for seed in 0..20 {
+        let options = Options { seed, ..at_level(Prune::Learn) };
+        assert_eq!(
+            solve(&program, None, options, Task::Count).unwrap()[0].summary.count,
+            1792,
+            "seed {seed}"
+        );
+    }
+}

@@ -33,7 +33,9 @@ impl Rewriting<'_> {
             return;
         }
         let forbidden = |constraint: Term| match bare(terms, (constraint, true)) {
-            (term, false) if !stop.requested() => gaps(terms, term).filter(|&([a, b], _)| is_wide(a) || is_wide(b)),
+            (term, false) if !stop.requested() => {
+                gaps(terms, term).filter(|&([a, b], _)| is_wide(a) || is_wide(b))
+            }
             _ => None,
         };
         let mut rows = IndexMap::<Term, Row, FxBuildHasher>::default();
@@ -47,7 +49,9 @@ impl Rewriting<'_> {
         }
         let lengths: Vec<usize> = rows.values().map(Vec::len).collect();
         let (mut work, budget, mut cliques) = (0, EFFORT * lengths.iter().sum::<usize>(), Vec::new());
-        for (number, at) in lengths.iter().enumerate().flat_map(|(number, &length)| (0..length).map(move |at| (number, at))) {
+        for (number, at) in
+            lengths.iter().enumerate().flat_map(|(number, &length)| (0..length).map(move |at| (number, at)))
+        {
             let Some((&first, row)) = rows.get_index(number).filter(|(_, row)| !row[at].1) else { continue };
             if work > budget || stop.requested() {
                 break;
@@ -72,12 +76,15 @@ impl Rewriting<'_> {
         if cliques.is_empty() {
             return;
         }
-        let is_said = |a: Term, other: Member| rows.get(&a).is_some_and(|row| row.binary_search(&(other, true)).is_ok());
+        let is_said = |a: Term, other: Member| {
+            rows.get(&a).is_some_and(|row| row.binary_search(&(other, true)).is_ok())
+        };
         self.rules.constraints.retain(|&constraint| {
             forbidden(constraint).is_none_or(|([a, b], gaps)| !gaps.iter().all(|&gap| is_said(a, (b, gap))))
         });
         for clique in cliques {
-            let shifted = |(variable, offset)| self.terms.linear(offset, &[(1, variable)]).expect("gaps are modest");
+            let shifted =
+                |(variable, offset)| self.terms.linear(offset, &[(1, variable)]).expect("gaps are modest");
             let members: Vec<Term> = clique.into_iter().map(shifted).collect();
             self.rules.constraints.push(self.terms.predicate(Op::Distinct, &members, &[]));
         }
