@@ -8,15 +8,10 @@ use super::distinct_sums::Group;
 use super::views::MOST_LISTED;
 use crate::engine::{ELSEWHERE, Enum, Lit, State};
 use crate::model::{Intervals, Op, Term, Terms};
-use crate::propagators::{
-    DistinctBounds, DistinctWide, ExactCover, HallSets, HiddenSingles, Overlaps, Values, View,
-};
+use crate::propagators::{DistinctBounds, DistinctWide, HallSets, HiddenSingles, Overlaps, Values, View};
 
 /// Among fewer variables a guess costs less than looking for Hall sets, or at how permutations overlap.
 const LARGE_GROUP: usize = 12;
-
-/// For fewer values than these peers are quicker, and an exact cover looks at all of them on each run.
-const COVERED: std::ops::RangeInclusive<usize> = 33..=1024;
 
 const MOST_SEARCHED: usize = 256;
 
@@ -99,7 +94,7 @@ impl Lowering<'_> {
         if views.len() < 2 || self.is_over() {
             return;
         }
-        if self.distinct_as_cover(&views).is_some() {
+        if self.distinct_as_tiling(&views).is_some() {
             return;
         }
         match line_up(&views) {
@@ -114,26 +109,6 @@ impl Lowering<'_> {
             }
             _ => self.distinct_by_value(&views),
         }
-    }
-
-    /// Where one variable takes several values at once and none is to spare, the values are an exact cover.
-    fn distinct_as_cover(&mut self, views: &[View]) -> Option<()> {
-        let is_repeat = |at: usize| views[..at].iter().any(|other| other.variable == views[at].variable);
-        let is_sorted = views.is_sorted_by(|a, b| a.variable.first < b.variable.first);
-        (!is_sorted && COVERED.contains(&views.len()) && (0..views.len()).any(is_repeat)).then_some(())?;
-        let mut items = Vec::new();
-        for mut lits in self.takers(views, &vec![Lit::TRUE; views.len()]) {
-            lits.sort_unstable_by_key(|lit| lit.key());
-            let is_one_value =
-                |lit: &Lit| lit.as_mask().is_some_and(|(word, mask)| word != 0 && mask.is_power_of_two());
-            (lits.iter().all(is_one_value) && lits.windows(2).all(|pair| pair[0] != pair[1])).then_some(())?;
-            lits.dedup_by(Lit::widen_to_cover);
-            items.push(lits.into_vec());
-        }
-        let cover = (items.len() == views.len()).then(|| ExactCover::new(&mut self.engine, &items))?;
-        self.engine.post(cover);
-        self.settings.doubts_learning = true;
-        Some(())
     }
 
     /// Whether a view has, on average, over half as many values as there are views.
@@ -156,7 +131,7 @@ impl Lowering<'_> {
     }
 
     /// For each value, the literals for a view being present and having it.
-    fn takers(&mut self, views: &[View], presence: &[Lit]) -> Vec<Lits> {
+    pub(super) fn takers(&mut self, views: &[View], presence: &[Lit]) -> Vec<Lits> {
         let mut takers = Vec::new();
         for (view, &present) in views.iter().zip(presence) {
             let start = takers.len();
@@ -195,11 +170,6 @@ impl Lowering<'_> {
             .fold(0, |values, &(word, shift)| values | self.engine.word(word as usize) << shift);
         let needed = members.len() as u32;
         self.engine.require((values.count_ones() >= needed).into());
-        // Learning seldom pays where variables compete for several values each, with none to spare.
-        let is_repeat = |at: usize| members[..at].iter().any(|other| other.0 == members[at].0);
-        self.settings.doubts_learning |= values.count_ones() == needed
-            && members.iter().any(|&(_, shift)| shift != 0)
-            && (0..members.len()).any(is_repeat);
         if members.iter().all(|&(_, shift)| shift == 0) {
             let (words, permuted) = (
                 members.iter().map(|&(word, _)| word).collect(),

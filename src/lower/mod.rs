@@ -34,6 +34,7 @@ mod sequences;
 mod steps;
 mod sums;
 mod tables;
+mod tilings;
 mod trails;
 mod two_factor;
 mod views;

@@ -235,6 +235,8 @@ impl Lowering<'_> {
             && least == most
             && let Some(total) = least.and_then(|total| self.as_total(&sum, total))
         {
+            // Its reasons name every variable.
+            self.settings.doubts_learning = true;
             return self.engine.post(total);
         }
         let unless: Lits =

@@ -247,14 +247,19 @@ impl Unknowns {
             (set.bounds().is_some() && set != wider).then_some((at, set, wider))
         });
         // Booleans of which one is true may share a word, and that one says it all.
-        match told.min_by_key(|(at, set, _)| matches!(self.all[*at].input, Input::Lit(_)) && !set.contains(1))
+        let is_lit = |at: usize| matches!(self.all[at].input, Input::Lit(_));
+        let Some((at, set, wider)) = told.clone().min_by_key(|(at, set, _)| is_lit(*at) && !set.contains(1))
+        else {
+            return (None, Label::words("inner choice"));
+        };
+        let mut rest = self.all[at].relation(&set, &wider);
+        // Variables that were merged into one are guessed together.
+        for (other, set, wider) in
+            told.filter(|(other, set, _)| *other != at && !is_lit(*other) && set.size() == 1)
         {
-            Some((at, set, wider)) => (
-                Some(at),
-                Label { name: self.all[at].name.clone(), rest: self.all[at].relation(&set, &wider) },
-            ),
-            None => (None, Label::words("inner choice")),
+            rest += &format!(", {} {}", self.all[other].name, self.all[other].relation(&set, &wider));
         }
+        (Some(at), Label { name: self.all[at].name.clone(), rest })
     }
 }
 
