@@ -19,8 +19,9 @@ use super::results::{Halt, Outlet};
 use worker::{Batch, News};
 
 /// A batch should take about this long: far longer than handing it over, and too short to wait for.
-const BATCH_TIME: Duration = Duration::from_millis(1);
-const LARGEST_BATCH: usize = 48;
+const BATCH_TIME: Duration = Duration::from_millis(2);
+/// Puzzles may turn hard within a batch, and then have just one thread.
+const LARGEST_BATCH: usize = 128;
 /// How far the other threads may run ahead of a slow puzzle.
 const BATCHES_PER_THREAD: usize = 64;
 const STACK_BYTES: usize = 8 << 20;
