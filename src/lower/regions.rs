@@ -240,17 +240,31 @@ impl Lowering<'_> {
                 .iter()
                 .zip(&board.follows)
                 .filter(|(_, follows)| **follows)
-                .map(|((_, ends), _)| ends.map(|end| &board.memberships[end as usize]))
+                .map(|((_, ends), _)| ends.map(|end| end as usize))
         };
-        if links().map(|[here, there]| here.len() * there.len()).sum::<usize>() > board.budget {
+        if links().map(|[a, b]| board.memberships[a].len() * board.memberships[b].len()).sum::<usize>()
+            > board.budget
+        {
             return;
         }
+        // A member is present, but for an anchor that is a region by itself.
+        let absent = |vertex: usize, region: usize| {
+            if board.anchors[region] == vertex { !board.present[vertex] } else { Lit::FALSE }
+        };
         for [here, there] in links() {
-            for &(region, inside) in here {
-                for &(other, beside) in there.iter().filter(|&&(other, _)| other != region) {
+            for &(region, inside) in &board.memberships[here] {
+                for &(other, beside) in board.memberships[there].iter().filter(|&&(other, _)| other != region)
+                {
                     let is_same =
                         board.memberships[board.anchors[other]].iter().find(|&&(at, _)| at == region);
-                    self.engine.clause(&[!inside, !beside, is_same.map_or(Lit::FALSE, |&(_, lit)| lit)]);
+                    let is_same = is_same.map_or(Lit::FALSE, |&(_, lit)| lit);
+                    self.engine.clause(&[
+                        !inside,
+                        !beside,
+                        absent(here, region),
+                        absent(there, other),
+                        is_same,
+                    ]);
                 }
             }
         }

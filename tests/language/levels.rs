@@ -40,6 +40,16 @@ fn learning_does_not_fail_twice_for_one_reason() {
     assert!(learn < propagate, "{learn} {propagate}");
 }
 
+#[test]
+fn a_region_of_one_cell_may_lie_beside_another_region() {
+    // The corner has a single link, which it does without.
+    let model = "
+        var x[[c for c in cells(3, 4) if c != (2, 1)]] in 1..5
+        require x == region_sizes(x, [(a, b): x[a] == x[b] for (a, b) in links(x)])
+        require x[1, 1] == 1 and x[3, 2] == 3";
+    nodes(model, 99, [Prune::Propagate, Prune::Learn, Prune::Auto]);
+}
+
 /// The status and the objective at each level that propagates.
 fn outcomes(model: &str) -> Vec<(Status, Option<i64>)> {
     let program = Program::parse("levels.bt", model).unwrap();
