@@ -100,7 +100,9 @@ impl Rewriting<'_> {
         if joints.iter().any(|joint| joint.rows.is_empty()) {
             return self.rules.constraints = vec![Term::FALSE];
         }
-        if boxes.is_none() && joints.iter().any(|joint| joint.rows.len() > MOST_VALUES) {
+        if boxes.is_none()
+            && (joints.iter().any(|joint| joint.rows.len() > MOST_VALUES) || !self.are_only_tested(&joints))
+        {
             return;
         }
         let mut heirs = Vec::new();
@@ -118,6 +120,30 @@ impl Rewriting<'_> {
             heirs.push(heir);
         }
         boxes.into_iter().for_each(|boxes| self.cover_cells(&boxes, &heirs));
+    }
+
+    /// Whether all else only asks yes or no of one joint at a time. Arithmetic across them needs their bounds.
+    fn are_only_tested(&self, joints: &[Joint]) -> bool {
+        let terms = &*self.terms;
+        let mut owners = Memo::new(terms.count());
+        for (number, joint) in joints.iter().enumerate() {
+            joint.members.iter().for_each(|&member| owners.insert(member, number));
+        }
+        let objective = self.rules.objective.map(|objective| objective.term);
+        for term in terms.under(self.rules.constraints.iter().copied().chain(objective)) {
+            let mut arguments =
+                terms.arguments(term).iter().filter(|&&argument| terms.value(argument).is_none());
+            let owner = arguments
+                .clone()
+                .map(|&argument| owners.get(argument).copied())
+                .reduce(|a, b| a.filter(|_| a == b));
+            if let Some(owner) = owner.flatten() {
+                owners.insert(term, owner);
+            } else if arguments.any(|&argument| owners.contains(argument) && !terms.is_boolean(argument)) {
+                return false;
+            }
+        }
+        true
     }
 
     /// The clusters of variables, each with its ties.
