@@ -61,6 +61,12 @@ impl Fields {
             Cut::FramedCharacters => (true, true),
         };
         self.text.push_str(line);
+        if cut == Cut::Words && line.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+            for word in until(&self.stop, line.split_ascii_whitespace()) {
+                self.fields.push(Field { in_text: range_in(line, word), in_line: range_in(line, word) });
+            }
+            return;
+        }
         // Outside a program's brackets, a comma may stand beside an empty cell.
         let is_bracketed = framed && line.trim_start().starts_with(['[', '(']);
         self.hides_a_cell =

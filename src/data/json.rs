@@ -11,10 +11,10 @@ use serde_json::value::RawValue;
 use super::json_value::{Decoder, Flaw};
 use super::lines::{Lines, range_in};
 use super::text::GridKeys;
-use super::word::quoted;
+use super::word::{Alphabet, quoted};
 use super::{Layout, advice_on_name};
 use crate::error::{Error, nearest};
-use crate::eval::{Type, Value};
+use crate::eval::{Type, Value, try_map};
 
 /// A line, and a byte in it.
 type Position = (usize, usize);
@@ -30,6 +30,7 @@ pub struct Json {
     entries: Vec<Entry>,
     pub layout: Option<Layout>,
     grid_keys: GridKeys,
+    alphabet: Alphabet,
 }
 
 /// The ranges are bytes of the puzzle's lines.
@@ -59,14 +60,53 @@ impl<'j> Visitor<'j> for Members<'j> {
     }
 }
 
+impl<'j> Deserialize<'j> for Members<'j> {
+    fn deserialize<D: Deserializer<'j>>(json: D) -> Result<Self, D::Error> {
+        json.deserialize_map(Self(Vec::new()))
+    }
+}
+
 /// Feeds the parser, which takes one byte at a time and so stops at the end of a value.
-impl Read for Json {
+struct Feed<'j> {
+    json: &'j mut Json,
+    /// The next bytes of the current line, last first.
+    ahead: Vec<u8>,
+}
+
+impl Feed<'_> {
+    #[cold]
+    fn refill(&mut self) {
+        let (line, byte) = self.json.position;
+        if let Some(text) = self.json.lines.get(line) {
+            self.ahead.extend(text.as_bytes()[byte..].iter().chain(b"\n").take(256));
+            self.ahead.reverse();
+        }
+    }
+}
+
+impl Read for Feed<'_> {
+    #[inline]
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        let (Some(byte), Some(first)) = (self.peek(), into.first_mut()) else { return Ok(0) };
-        *first = byte;
-        self.advance();
+        if self.ahead.is_empty() {
+            self.refill();
+        }
+        let Some(first) = into.first_mut() else { return Ok(0) };
+        let Some(next) = self.ahead.pop() else { return Ok(0) };
+        let (line, byte) = self.json.position;
+        (*first, self.json.position) = (next, if next == b'\n' { (line + 1, 0) } else { (line, byte + 1) });
         Ok(1)
     }
+}
+
+/// The entries of the object at byte `start` of `text`, and where it ends.
+fn entries(text: &str, start: usize) -> serde_json::Result<(Vec<Entry>, usize)> {
+    let mut objects = serde_json::Deserializer::from_str(&text[start..]).into_iter::<Members>();
+    let members = objects.next().transpose()?.map_or(Vec::new(), |members| members.0);
+    let entry = |&(key, value): &(&RawValue, &RawValue)| {
+        let name = Some(serde_json::from_str(key.get())?);
+        Ok(Entry { name, key: range_in(text, key.get()), value: range_in(text, value.get()), is_read: false })
+    };
+    try_map(&members, entry).map(|entries| (entries, start + objects.byte_offset()))
 }
 
 impl Json {
@@ -80,6 +120,7 @@ impl Json {
             entries: Vec::new(),
             layout: None,
             grid_keys: GridKeys::default(),
+            alphabet: Alphabet::default(),
         }
     }
 
@@ -134,7 +175,16 @@ impl Json {
 
     fn parse_puzzle(&mut self) -> Result<(), Error> {
         let (top, start) = self.position;
-        if let Err(error) = IgnoredAny::deserialize(&mut serde_json::Deserializer::from_reader(&mut *self)) {
+        // A sound object within one line takes one pass.
+        if self.peek() == Some(b'{')
+            && let Ok((entries, end)) = entries(self.lines.held(top), start)
+        {
+            (self.entries, self.position) = (entries, (top, end));
+            (self.puzzle_lines, self.puzzle_start, self.layout) = (top..top + 1, start, None);
+            return Ok(());
+        }
+        let feed = Feed { json: self, ahead: Vec::new() };
+        if let Err(error) = IgnoredAny::deserialize(&mut serde_json::Deserializer::from_reader(feed)) {
             let (line, byte) = self.position;
             let place =
                 if byte == 0 && line > top { (line - 1, usize::MAX) } else { (line, byte.saturating_sub(1)) };
@@ -147,19 +197,8 @@ impl Json {
             self.entries = vec![Entry { name: None, key: start..start + 1, value: whole, is_read: false }];
             return Ok(());
         }
-        let members = serde_json::Deserializer::from_str(&text[whole]).deserialize_map(Members(Vec::new()));
-        let entry = |(key, value): (&RawValue, &RawValue)| {
-            let name = Some(serde_json::from_str(key.get())?);
-            Ok(Entry {
-                name,
-                key: range_in(text, key.get()),
-                value: range_in(text, value.get()),
-                is_read: false,
-            })
-        };
-        let entries: serde_json::Result<_> =
-            members.and_then(|members| members.0.into_iter().map(entry).collect());
-        self.entries = entries.map_err(|error| self.malformed((top, start), &reason(&error)))?;
+        (self.entries, _) =
+            entries(text, start).map_err(|error| self.malformed((top, start), &reason(&error)))?;
         Ok(())
     }
 
@@ -199,8 +238,12 @@ impl Json {
         if json == "null" && has_default && !matches!(wanted, Type::Word { or_blank: true, .. }) {
             return Ok(None);
         }
-        let mut decoder =
-            Decoder { grid_keys: &mut self.grid_keys, layout: &mut self.layout, lines: &self.lines };
+        let mut decoder = Decoder {
+            grid_keys: &mut self.grid_keys,
+            alphabet: &mut self.alphabet,
+            layout: &mut self.layout,
+            lines: &self.lines,
+        };
         let value = match decoder.value(json, wanted) {
             Ok(value) => Ok(Some(value)),
             Err(Flaw { json, message, label }) => {

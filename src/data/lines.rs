@@ -1,6 +1,6 @@
 //! A stream of text as numbered lines, of which only the current puzzle's are held.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead};
 use std::ops::Range;
 
 use crate::error::{Error, Place};
@@ -31,7 +31,7 @@ pub struct Lines {
     pub stop: Stop,
     name: String,
     /// `None` once it has ended.
-    input: Option<BufReader<Box<dyn Read>>>,
+    input: Option<Box<dyn BufRead>>,
     /// The lines held, each ended by `\n`.
     text: String,
     /// Where each held line starts in `text`, and where the last one ends.
@@ -47,11 +47,11 @@ pub struct Lines {
 
 impl Lines {
     /// `first` is the index of the input's first line in the file called `name`.
-    pub fn new(name: String, input: Box<dyn Read>, first: usize) -> Self {
+    pub fn new(name: String, input: Box<dyn BufRead>, first: usize) -> Self {
         Self {
             stop: Stop::default(),
             name,
-            input: Some(BufReader::new(input)),
+            input: Some(input),
             text: String::new(),
             starts: vec![0],
             first,

@@ -23,7 +23,7 @@ mod word;
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, nearest};
@@ -98,7 +98,11 @@ impl Data {
 
     /// The puzzles in a stream of bytes, read as a file called `name` would be.
     pub fn reader(name: &str, bytes: impl Read + 'static) -> Self {
-        Self::from(Origin::Open(Box::new(Lines::new(name.into(), Box::new(crate::decoded(bytes)), 0))))
+        Self::from(Origin::Open(Box::new(Lines::new(
+            name.into(),
+            Box::new(BufReader::new(crate::decoded(bytes))),
+            0,
+        ))))
     }
 
     /// The puzzles in a text, read as a file called `name` would be.
@@ -286,7 +290,7 @@ impl Source {
                 let name = path.display().to_string();
                 let file =
                     File::open(path).map_err(|error| Error::new(format!("cannot read {name}: {error}")))?;
-                Lines::new(name, Box::new(crate::decoded(file)), 0)
+                Lines::new(name, Box::new(BufReader::new(crate::decoded(file))), 0)
             }
         };
         lines.stop = stop.clone();

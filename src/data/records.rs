@@ -7,7 +7,7 @@ use super::notes::{MOST_TITLES, is_comment, is_empty_row, is_prose, is_rule, siz
 use super::text::{Cursor, Misfit, Reading, Text};
 use super::word::Slot;
 use crate::error::counted;
-use crate::eval::{Type, Value};
+use crate::eval::{Type, Value, try_map};
 use crate::syntax::Container;
 
 impl Text {
@@ -138,10 +138,12 @@ impl Text {
     fn record(&mut self, line: usize, wanted: &Type, whole: bool) -> Reading<(Value, Cursor)> {
         let text = self.lines.held(line);
         // Cutting at spaces would lose the empty cells between tabs.
-        let keeps_gaps = text.contains('\t') && Slot::all(wanted).iter().any(|slot| slot.or_blank);
+        let has = |wanted: u8| text.bytes().any(|byte| byte == wanted);
+        let keeps_gaps = has(b'\t') && Slot::all(wanted).iter().any(|slot| slot.or_blank);
         let first = if keeps_gaps { Cut::At(b'\t') } else { Cut::Words };
         // No number holds a comma, and wording that misfit on every line of a sheet would be slow.
         let is_sheet = !keeps_gaps
+            && has(b',')
             && text.split_whitespace().next().is_some_and(|word| word.contains(','))
             && Slot::all(wanted)[0].is_numeric();
         let mut misfit = match is_sheet {
@@ -214,9 +216,10 @@ impl Text {
                 cursor.word += 1;
                 slot.read(text).ok_or_else(|| Misfit::word(line, place, text, slot))
             }
-            Type::Tuple(parts) => {
-                Ok(Value::tuple(parts.iter().map(|part| self.take(cursor, part)).collect::<Reading<_>>()?))
+            Type::Tuple(parts) if let [a, b] = &parts[..] => {
+                Ok(Value::pair(self.take(cursor, a)?, self.take(cursor, b)?))
             }
+            Type::Tuple(parts) => Ok(Value::tuple(try_map(parts, |part| self.take(cursor, part))?.into())),
             Type::Container(Container::List, element) => {
                 let keeps_gaps = Slot::all(element).iter().all(|slot| slot.or_blank);
                 let end = if keeps_gaps { self.fields.len() } else { self.fields.unpadded_len() };

@@ -20,7 +20,7 @@ impl<'t> Slot<'t> {
     /// The words of a value of fixed width, or of one element of a container.
     pub fn all(wanted: &'t Type) -> Slots<'t> {
         match wanted {
-            Type::Word { word, or_blank } => Slots::from_iter([Self { word, or_blank: *or_blank }]),
+            Type::Word { word, or_blank } => Slots::from_buf_and_len([Self::new(word, *or_blank); 4], 1),
             Type::Tuple(parts) => parts.iter().flat_map(Self::all).collect(),
             Type::Container(_, element) => Self::all(element),
         }

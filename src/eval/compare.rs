@@ -2,14 +2,15 @@
 
 use smallvec::SmallVec;
 
+use super::membership::contains_simply;
 use super::truth::Truth;
-use super::{Array, Evaluator, Keys, Value};
+use super::{Array, Evaluator, Keys, Value, try_map};
 use crate::error::{Fallible, Fault};
 use crate::model::{Term, Terms};
 use crate::syntax::Comparison;
 
 /// The commonest comparisons, which need no guard and cannot fail.
-#[inline]
+#[inline(always)]
 pub fn compare_simply(
     terms: &mut Terms,
     comparison: Comparison,
@@ -17,7 +18,9 @@ pub fn compare_simply(
     right: &Value,
 ) -> Option<Truth> {
     let order = match (left, right, comparison) {
-        (_, _, Comparison::In | Comparison::NotIn) => return None,
+        (_, _, Comparison::In | Comparison::NotIn) => {
+            return Some((contains_simply(right, left)? == (comparison == Comparison::In)).into());
+        }
         (Value::Int(a), Value::Int(b), _) => a.cmp(b),
         (Value::Char(a), Value::Char(b), _) => a.cmp(b),
         (Value::Pair(a, b), Value::Pair(c, d), _) => (a, b).cmp(&(c, d)),
@@ -34,15 +37,16 @@ pub fn compare_simply(
     }))
 }
 
-#[inline]
 fn equal_simply(terms: &mut Terms, left: &Value, right: &Value) -> Option<Truth> {
-    use Value::{Blank, Char, Choice, Condition, Int, Number, Pair};
+    use Value::{Blank, Char, Choice, Condition, Int, Number, Pair, Text};
     Some(Truth::varying(match (left, right) {
         (Number(a) | Condition(a), Number(b) | Condition(b)) => terms.equal(*a, *b),
         (Number(term) | Condition(term), _) => terms.equals(*term, right.as_int()?),
         (Choice(position, options), Char(_) | Pair(..)) if options.plain.is_some() => {
             terms.equals(*position, options.position(right)? as i64)
         }
+        (Text(a), Text(b)) => return Some((a == b).into()),
+        (Text(_), Char(_) | Blank) | (Char(_), Text(_)) => return Some(false.into()),
         (Blank, Blank) => return Some(true.into()),
         (Int(_) | Char(_), Blank) | (Blank, Int(_) | Char(_)) => return Some(false.into()),
         _ => return None,
@@ -50,7 +54,6 @@ fn equal_simply(terms: &mut Terms, left: &Value, right: &Value) -> Option<Truth>
 }
 
 impl Evaluator<'_> {
-    #[inline]
     pub(super) fn compare(&mut self, comparison: Comparison, left: &Value, right: &Value) -> Fallible<Truth> {
         if let Some(truth) = compare_simply(&mut self.model.terms, comparison, left, right) {
             return Ok(truth);
@@ -240,9 +243,12 @@ impl Evaluator<'_> {
 
     /// Integers that are equal exactly when the values are, where that is cheap to arrange.
     pub(super) fn codes(&mut self, values: &[Value]) -> Fallible<Option<Vec<Term>>> {
-        let values = values.iter().map(|value| self.defined(value).cloned()).collect::<Fallible<Vec<_>>>()?;
         if values.iter().all(Value::is_numeric) {
-            return values.iter().map(|value| self.number(value)).collect::<Fallible<_>>().map(Some);
+            return try_map(values, |value| self.number(value)).map(Some);
+        }
+        let values = try_map(values, |value| self.defined(value).cloned())?;
+        if values.iter().all(Value::is_numeric) {
+            return self.codes(&values);
         }
         if let Some(ranks) = self.ranks(&values) {
             return Ok(Some(ranks));

@@ -4,7 +4,7 @@ use super::convert::needs_constant;
 use super::expression::checked;
 use super::pace::make_room;
 use super::truth::Truth;
-use super::{Array, Evaluator, Keys, Value, Values};
+use super::{Array, Evaluator, Keys, Value};
 use crate::error::{Cause, Fallible, Fault};
 use crate::model::Term;
 use crate::syntax::{Clause, Comprehension, Expr, Item, Pattern};
@@ -19,7 +19,7 @@ pub trait Rounds {
 #[derive(Default)]
 struct Collected {
     keys: Vec<Value>,
-    values: Values,
+    values: Vec<Value>,
     filters_may_vary: bool,
     /// For each value, when it passes the filters. Empty until one does vary.
     presence: Vec<Term>,
@@ -44,7 +44,7 @@ impl Rounds for Collected {
             self.presence.push(present.term);
         }
         if length == self.values.capacity() {
-            make_room(&mut self.values, length.max(6))?;
+            make_room(&mut self.values, length.max(8))?;
         }
         self.values.push(evaluator.eval(&item.value)?);
         Ok(())
@@ -54,6 +54,9 @@ impl Rounds for Collected {
 impl Evaluator<'_> {
     #[inline(never)]
     pub(super) fn list_of(&mut self, items: &[Item]) -> Fallible<Value> {
+        if let [Item { key: None, value }] = items {
+            return checked(Value::list([self.eval(value)?]));
+        }
         let mut collected = Collected::default();
         collected.values.reserve_exact(items.len());
         let listed = items.iter().try_for_each(|item| collected.round(self, item, true.into()));
@@ -79,15 +82,17 @@ impl Evaluator<'_> {
     #[cold]
     fn abandon(&mut self, fault: &Fault, collected: &mut Collected) {
         if matches!(fault.0.cause, Cause::Stopped) {
-            self.remains
-                .extend([std::mem::take(&mut collected.values), std::mem::take(&mut collected.keys).into()]);
+            self.remains.extend([
+                std::mem::take(&mut collected.values).into(),
+                std::mem::take(&mut collected.keys).into(),
+            ]);
         }
     }
 
     fn finish(&mut self, collected: &mut Collected) -> Fallible<Value> {
         let keys = (!collected.keys.is_empty()).then(|| Keys::new(std::mem::take(&mut collected.keys)));
         keys.as_deref().map_or(Ok(()), |keys| self.no_repeats(keys))?;
-        checked(Value::Array(Array::new(keys, std::mem::take(&mut collected.values))))
+        checked(Value::Array(Array::new(keys, std::mem::take(&mut collected.values).into())))
     }
 
     pub(super) fn no_repeats(&mut self, keys: &Keys) -> Fallible<()> {
@@ -165,27 +170,29 @@ impl Evaluator<'_> {
         mut body: impl FnMut(&mut Self) -> Fallible<()>,
     ) -> Fallible<()> {
         let here = |fault: Fault| fault.at(items.span);
-        let (listed, mut characters);
-        let elements: &[Value] = match collection {
-            Value::Array(array) => &array.values,
-            Value::Range(..) | Value::Text(_) => &[],
+        let listed;
+        let mut characters = "".chars();
+        let (elements, length) = match collection {
+            Value::Range(..) => (&[][..], collection.range_length()),
+            Value::Text(text) => {
+                characters = text.chars();
+                (&[][..], if text.is_ascii() { text.len() } else { text.chars().count() } as u64)
+            }
+            Value::Array(array) => (&array.values[..], array.values.len() as u64),
             _ => {
                 listed = self.sequence(collection).map_err(here)?;
-                &listed.values
+                (&listed.values[..], listed.values.len() as u64)
             }
         };
-        characters = if let Value::Text(text) = collection { text.chars() } else { "".chars() };
-        let length = elements.len().max(characters.clone().count()) as u64 + collection.range_length();
-        let (level, mut spare) = (self.pace.enter(length).map_err(here)?, Value::Blank);
+        let level = self.pace.enter(length).map_err(here)?;
         let done = (0..length).try_for_each(|round| {
             self.pace.advance(level);
             self.keep_going().map_err(here)?;
-            match collection {
-                Value::Range(low, _) => spare.set(&Value::Int(low + round as i64)),
-                Value::Text(_) => spare.set(&Value::Char(characters.next().unwrap_or_default())),
-                _ => {}
+            match (elements.get(round as usize), collection) {
+                (Some(element), _) => self.bind(pattern, element)?,
+                (_, Value::Range(low, _)) => self.bind_owned(pattern, Value::Int(low + round as i64))?,
+                _ => self.bind_owned(pattern, Value::Char(characters.next().unwrap_or_default()))?,
             }
-            self.bind(pattern, elements.get(round as usize).unwrap_or(&spare))?;
             body(self).map_err(|fault| self.with_bindings(fault, std::slice::from_ref(pattern)))
         });
         self.pace.leave();

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Array, Evaluator, Keys, Value};
+use super::{Array, Evaluator, Keys, Value, try_map};
 use crate::error::{Cause, Fallible, Fault};
 use crate::model::{Intervals, Term};
 
@@ -16,6 +16,7 @@ pub fn needs_constant(what: &str) -> Fault {
 }
 
 impl Value {
+    #[inline]
     pub(super) fn range_length(&self) -> u64 {
         match *self {
             Self::Range(low, high) if low <= high => high.abs_diff(low).saturating_add(1),
@@ -78,7 +79,7 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn numbers(&mut self, values: &Value) -> Fallible<Vec<Term>> {
-        self.array(values)?.values.iter().map(|value| self.number(value)).collect()
+        try_map(&self.array(values)?.values, |value| self.number(value))
     }
 
     /// A Boolean, which is false where the value is undefined.
@@ -107,7 +108,10 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn conditions(&mut self, values: &Value) -> Fallible<Vec<Term>> {
-        self.array(values)?.values.iter().map(|value| self.condition(value)).collect()
+        try_map(&self.array(values)?.values, |value| match *value {
+            Value::Condition(term) => Ok(term),
+            _ => self.condition(value),
+        })
     }
 
     /// A constant integer. `what` names it for the error.
@@ -134,7 +138,7 @@ impl Evaluator<'_> {
     pub(super) fn sequence(&mut self, value: &Value) -> Fallible<Rc<Array>> {
         let values = match value {
             Value::Array(array) | Value::Tuple(array) => return Ok(array.clone()),
-            Value::Pair(a, b) => [*a, *b].map(Value::Int).into(),
+            Value::Pair(a, b) => return Ok(Array::of_two(Value::Int(*a), Value::Int(*b))),
             Value::Range(low, high) => self.listing(value.range_length(), (*low..=*high).map(Value::Int))?,
             Value::Char(_) => [value.clone()].into_iter().collect(),
             Value::Text(text) => self.listing(text.chars().count() as u64, text.chars().map(Value::Char))?,
@@ -174,10 +178,12 @@ impl Evaluator<'_> {
         if array.constant { Ok(array) } else { Err(needs_constant(what)) }
     }
 
+    #[inline]
     pub(super) fn length(&mut self, value: &Value) -> Fallible<u64> {
         Ok(match value {
             Value::Range(..) => value.range_length(),
             Value::Text(text) => text.chars().count() as u64,
+            Value::Array(array) => array.values.len() as u64,
             _ => self.array(value)?.values.len() as u64,
         })
     }

@@ -4,10 +4,10 @@ use super::convert::needs_constant;
 use super::quick::Names;
 use super::repeats::LONG_CALL;
 use super::truth::Truth;
-use super::{Evaluator, Value, within_limit};
+use super::{Evaluator, Value, try_map, within_limit};
 use crate::error::{Cause, Fallible, Fault};
 use crate::limits::{CALL_DEPTH, NESTING, deeper};
-use crate::syntax::{Expr, ExprKind, Function, Operator, Slot};
+use crate::syntax::{Expr, ExprKind, Function, Item, Operator, Slot};
 
 impl Evaluator<'_> {
     #[inline]
@@ -20,22 +20,26 @@ impl Evaluator<'_> {
         Names { stack: &self.stack, frame: self.frame }
     }
 
-    /// Each case that can fail places its own fault, so that no result is copied on the way out.
+    #[inline(always)]
     pub(super) fn eval(&mut self, expression: &Expr) -> Fallible<Value> {
+        match expression.kind {
+            ExprKind::Name(slot) => Ok(self.slot(slot).clone()),
+            _ => self.compute(expression),
+        }
+    }
+
+    /// Each case that can fail places its own fault, so that no result is copied on the way out.
+    fn compute(&mut self, expression: &Expr) -> Fallible<Value> {
         match &expression.kind {
-            ExprKind::Name(slot) => Ok(self.slot(*slot).clone()),
             ExprKind::Int(value) => Ok(Value::Int(*value)),
             ExprKind::Blank => Ok(Value::Blank),
             ExprKind::Bool(truth) => Ok(Value::Bool(*truth)),
             ExprKind::Char(only) => Ok(Value::Char(*only)),
             ExprKind::Index(..) if let Some(value) = self.names().peek(expression) => Ok(value.clone()),
-            ExprKind::Chain(..) if let Some(value) = self.names().integer(expression) => {
-                Ok(Value::Int(value))
-            }
-            ExprKind::Chain(..) | ExprKind::Tuple(_)
-                if let Some((row, column)) = self.names().cell(expression) =>
+            ExprKind::Chain(..) | ExprKind::Tuple(_) | ExprKind::Negate(_)
+                if let Some(small) = self.names().small(expression) =>
             {
-                Ok(Value::Pair(row, column))
+                Ok(small.value())
             }
             ExprKind::Chain(first, rest) => self.chain(first, rest),
             ExprKind::Not(_) | ExprKind::Compare(..) | ExprKind::And(_) | ExprKind::Or(_) => {
@@ -61,9 +65,14 @@ impl Evaluator<'_> {
     #[inline]
     fn compound(&mut self, expression: &Expr) -> Fallible<Value> {
         match &expression.kind {
-            ExprKind::Booleans => Ok(booleans()),
-            ExprKind::Text(text) => Ok(Value::text(text)),
+            ExprKind::Booleans => {
+                self.literal(expression, |_| Ok(Value::list([false, true].map(Value::Bool))))
+            }
+            ExprKind::Text(text) => self.literal(expression, |_| Ok(Value::text(text))),
             ExprKind::Tuple(elements) => self.tuple_of(elements),
+            ExprKind::List(items) if items.iter().all(is_written_out) => {
+                self.literal(expression, |this| this.list_of(items))
+            }
             ExprKind::List(items) => self.list_of(items),
             ExprKind::Comprehension(comprehension) => self
                 .recall(comprehension, |this| this.comprehend(comprehension, false).map(|(array, _)| array)),
@@ -76,8 +85,22 @@ impl Evaluator<'_> {
             ExprKind::Call(function, arguments) => self.call(&self.tree.functions[*function], arguments),
             ExprKind::Builtin(builtin, arguments) => self.call_builtin(*builtin, arguments),
             ExprKind::Negate(operand) => self.negation(operand),
-            _ => unreachable!("`eval` handles the other kinds"),
+            _ => unreachable!("`compute` handles the other kinds"),
         }
+    }
+
+    /// Makes the value of an expression with no names in it, once.
+    #[inline(never)]
+    fn literal(
+        &mut self,
+        expression: &Expr,
+        make: impl FnOnce(&mut Self) -> Fallible<Value>,
+    ) -> Fallible<Value> {
+        let address = std::ptr::from_ref(expression).addr();
+        if let Some(value) = self.literals.get(&address) {
+            return Ok(value.clone());
+        }
+        make(self).inspect(|value| drop(self.literals.insert(address, value.clone())))
     }
 
     /// `what` names the thing for the error.
@@ -134,7 +157,7 @@ impl Evaluator<'_> {
                 self.frame = caller;
                 let value = self.eval(argument)?;
                 self.frame = start;
-                self.bind(parameter, &value)?;
+                self.bind_owned(parameter, value)?;
             }
             (self.frame, self.call_depth) = (start, depth + 1);
             if self.repeats.is_active
@@ -156,7 +179,7 @@ impl Evaluator<'_> {
         if depth == 0 {
             self.repeats.forget();
         }
-        self.stack.truncate(start);
+        self.stack.drain(start..).for_each(Value::discard);
         (self.frame, self.call_depth) = (caller, depth);
         result
     }
@@ -164,19 +187,20 @@ impl Evaluator<'_> {
     #[inline(never)]
     fn tuple_of(&mut self, elements: &[Expr]) -> Fallible<Value> {
         if let [first, second] = elements {
-            return match (self.eval(first)?, self.eval(second)?) {
-                (Value::Int(a), Value::Int(b)) => Ok(Value::Pair(a, b)),
-                (a, b) => checked(Value::pair(a, b)),
-            };
+            return checked(Value::pair(self.eval(first)?, self.eval(second)?));
         }
-        let values = elements.iter().map(|element| self.eval(element)).collect::<Fallible<_>>()?;
+        let values = try_map(elements, |element| self.eval(element))?.into();
         checked(Value::tuple(values))
     }
 }
 
-#[inline(never)]
-fn booleans() -> Value {
-    Value::list([false, true].map(Value::Bool))
+fn is_written_out(item: &Item) -> bool {
+    let is_word = |word: &Expr| matches!(word.kind, ExprKind::Int(_) | ExprKind::Char(_) | ExprKind::Text(_));
+    let is_plain = |value: &Expr| match &value.kind {
+        ExprKind::Tuple(parts) => parts.iter().all(is_word),
+        _ => is_word(value),
+    };
+    is_plain(&item.value) && item.key.as_ref().is_none_or(is_plain)
 }
 
 /// Refuses a value that is past the limits, as sharing can make one that took no time to build.

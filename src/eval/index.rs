@@ -1,23 +1,39 @@
 //! `a[key]`.
 
 use super::partial::never_defined;
-use super::{Array, Evaluator, Value, Values};
+use super::{Array, Evaluator, Value, try_map};
 use crate::error::{Cause, Fallible, Fault};
 use crate::model::{Intervals, Term};
-use crate::syntax::{Expr, ExprKind};
+use crate::syntax::Expr;
+
+/// The element under a key that is there as it stands.
+#[inline]
+fn element(collection: &Value, key: &Value) -> Option<Value> {
+    match (collection, key) {
+        (Value::Array(array), _) => array.get(key).cloned(),
+        (Value::Pair(a, b), Value::Int(at @ (1 | 2))) => Some(Value::Int(if *at == 1 { *a } else { *b })),
+        (Value::Text(text), &Value::Int(at @ 1..)) => text.chars().nth(at as usize - 1).map(Value::Char),
+        _ => None,
+    }
+}
+
+/// The elements under some keys, if each is there as it stands.
+fn elements(array: &Array, keys: &[Value]) -> Option<Vec<Value>> {
+    try_map(keys, |key| array.get(key).cloned().ok_or(())).ok()
+}
 
 impl Evaluator<'_> {
     #[inline(never)]
     pub(super) fn indexed(&mut self, array: &Expr, key: &Expr) -> Fallible<Value> {
         let index = self.eval(key)?;
-        // The usual case, without copying the array's handle.
-        if let ExprKind::Name(slot) = array.kind
-            && let Value::Array(array) = self.slot(slot)
-            && let Some(value) = array.get(&index)
-        {
-            return Ok(value.clone());
+        // The usual cases, without copying the collection's handle.
+        if let Some(value) = self.names().peek(array).and_then(|collection| element(collection, &index)) {
+            return Ok(value);
         }
         let collection = self.eval(array)?;
+        if let Some(value) = element(&collection, &index) {
+            return Ok(value);
+        }
         let boolean =
             matches!(&collection, Value::Array(array) if array.values.first().is_some_and(Value::is_boolean));
         let value = self.strictly(boolean && !index.is_array(), |this| this.index(&collection, &index));
@@ -39,11 +55,8 @@ impl Evaluator<'_> {
         let (collection, key) = (self.defined(collection)?, self.defined(key)?);
         let missing = || Fault::caused(Cause::Undefined, format!("there is no key {key}"));
         match (collection, key) {
-            (Value::Pair(a, b), Value::Int(at @ (1 | 2))) => {
-                return Ok(Value::Int(if *at == 1 { *a } else { *b }));
-            }
-            (Value::Text(text), &Value::Int(at @ 1..)) => {
-                return text.chars().nth(at as usize - 1).map(Value::Char).ok_or_else(missing);
+            (Value::Pair(..), Value::Int(1 | 2)) | (Value::Text(_), Value::Int(1..)) => {
+                return element(collection, key).ok_or_else(missing);
             }
             (Value::Range(low, _), Value::Int(at)) => {
                 let inside = *at >= 1 && *at as u64 <= collection.range_length();
@@ -54,13 +67,13 @@ impl Evaluator<'_> {
             {
                 return self.lift(*position, options, &mut |this, option| this.index(option, key));
             }
+            (Value::Array(array), Value::Choice(position, options))
+                if let Some(found) = elements(array, &options.values) =>
+            {
+                self.spend(found.len() as u64)?;
+                return self.select(*position, &found);
+            }
             (_, Value::Choice(position, options)) => {
-                // The usual case: a choice among all the keys.
-                if let Value::Array(array) = collection
-                    && array.keys.as_ref().is_some_and(|keys| keys.values == options.values)
-                {
-                    return self.select(*position, &array.values);
-                }
                 return self.lift(*position, options, &mut |this, option| this.index(collection, option));
             }
             (Value::Walk(walk, network), _) if !key.is_array() => return self.walk_at(*walk, network, key),
@@ -96,20 +109,18 @@ impl Evaluator<'_> {
 
     fn index_by_list(&mut self, collection: &Value, keys: &Value) -> Fallible<Value> {
         let keys = self.array(keys)?;
-        let mut values = Values::with_capacity(keys.values.len());
         let listed =
             if collection.is_text() { Value::Array(self.array(collection)?) } else { collection.clone() };
-        for key in &keys.values {
+        let values = try_map(&keys.values, |key| {
             self.keep_going()?;
-            match &listed {
-                Value::Array(array) if let Some(value) = array.get(key) => values.push(value.clone()),
-                _ => values.push(self.strictly(false, |this| this.index(&listed, key))?),
-            }
+            element(&listed, key).map_or_else(|| self.strictly(false, |this| this.index(&listed, key)), Ok)
+        })?;
+        if collection.is_text()
+            && let Some(text) = values.iter().map(Value::as_str).collect::<Option<String>>()
+        {
+            return Ok(Value::text(&text));
         }
-        match values.iter().map(Value::as_text).collect::<Option<String>>() {
-            Some(text) if collection.is_text() => Ok(Value::text(&text)),
-            _ => Ok(Value::Array(Array::new(None, values))),
-        }
+        Ok(Value::Array(Array::new(None, values.into())))
     }
 
     fn index_by_variable(&mut self, array: &Array, key: &Value) -> Fallible<Value> {

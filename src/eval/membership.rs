@@ -10,12 +10,30 @@ use crate::model::{Intervals, Op, Term};
 /// Up to this length, searching a list beats indexing it.
 const SHORT_LIST: usize = 12;
 
+/// Whether a plain constant is among others of its kind. `None` for anything else.
+pub fn contains_simply(collection: &Value, item: &Value) -> Option<bool> {
+    match (collection, item) {
+        (Value::Text(text), Value::Char(character)) => Some(text.chars().any(|other| other == *character)),
+        (Value::Range(low, high), Value::Int(value)) => Some((low..=high).contains(&value)),
+        (Value::Array(array), _) if let kind @ Some(_) = item.plain() => {
+            if array.values.len() > SHORT_LIST {
+                let keys = array.as_keys();
+                return (keys.plain == kind).then(|| keys.position(item).is_some());
+            }
+            let mut values = array.values.iter();
+            values.try_fold(false, |found, value| (value.plain() == kind).then(|| found || value.is(item)))
+        }
+        _ => None,
+    }
+}
+
 impl Evaluator<'_> {
     pub(super) fn contains(&mut self, collection: &Value, item: &Value) -> Fallible<Term> {
         let (collection, item) = (self.defined(collection)?, self.defined(item)?);
+        if let Some(found) = contains_simply(collection, item) {
+            return Ok(found.into());
+        }
         match (collection, item) {
-            (Value::Text(text), Value::Char(character)) => return Ok(text.contains(*character).into()),
-            (Value::Range(low, high), Value::Int(value)) => return Ok((low..=high).contains(&value).into()),
             (Value::Range(..) | Value::Text(_) | Value::Char(_), Value::Blank) => return Ok(Term::FALSE),
             (Value::Text(_) | Value::Char(_), Value::Text(_)) => {
                 return Err(Fault::new(format!("{item} is not one character, so it cannot be in a text"))
@@ -46,12 +64,6 @@ impl Evaluator<'_> {
         let array = self.array(collection)?;
         match item {
             _ if array.values.is_empty() => return self.wholly_defined(item).map(|()| Term::FALSE),
-            _ if item.plain().is_some()
-                && array.values.len() > SHORT_LIST
-                && array.as_keys().plain == item.plain() =>
-            {
-                return Ok(array.as_keys().position(item).is_some().into());
-            }
             Value::Choice(position, options)
                 if options.plain.is_some()
                     && array.values.iter().all(|value| value.plain() == options.plain) =>

@@ -10,6 +10,7 @@ mod convert;
 mod expression;
 mod index;
 mod input;
+mod keys;
 mod membership;
 mod pace;
 mod partial;
@@ -31,9 +32,10 @@ use crate::error::{Fallible, Fault};
 use crate::limits::Stop;
 use crate::model::{Model, Part, Term, Terms};
 use crate::syntax::{Read, Statement, TopStatement, Tree};
-pub use array::{Array, Keys, Values};
+pub use array::{Array, Values, gather, try_map};
 pub use builtins::signatures;
 pub use input::{Inputs, Type, Word};
+pub use keys::Keys;
 use pace::{Pace, within_limit};
 pub use record::{Declared, LoopValues, Names};
 pub use show::{Outline, Partial, Shown};
@@ -70,6 +72,10 @@ pub struct Evaluator<'t> {
     repeats: repeats::Repeats,
     /// Working space for looking up a result.
     words: Vec<i64>,
+    /// What the folds under way have gathered, the innermost last.
+    summands: Vec<(i64, Term)>,
+    /// The texts and lists that are written out in the model, by their address in the tree.
+    literals: rustc_hash::FxHashMap<usize, Value>,
     /// How many terms a puzzle needs when none are left from earlier ones.
     fresh_terms: usize,
     /// The last result of `cells(height, width)`, which loops ask for again and again.
@@ -124,6 +130,8 @@ impl<'t> Evaluator<'t> {
             results: (0..tree.comprehensions).map(|_| recall::Results::default()).collect(),
             repeats: repeats::Repeats::default(),
             words: Vec::new(),
+            summands: Vec::new(),
+            literals: Default::default(),
             fresh_terms: 0,
             last_grid: None,
             coordinates: Default::default(),
@@ -194,7 +202,7 @@ impl<'t> Evaluator<'t> {
         if !stale && !matches!(statement, Statement::Given(_)) {
             return Ok(());
         }
-        let before: Values = writes.iter().map(|&slot| std::mem::take(&mut self.stack[slot])).collect();
+        let before: Values = gather(writes.iter().map(|&slot| std::mem::take(&mut self.stack[slot])));
         if stale {
             self.part = std::mem::take(&mut self.model.parts[index]);
             self.part.stamp = self.stamp;

@@ -99,7 +99,8 @@ fn too_many() -> Fault {
         .help("every call and every round of a loop counts, and those within each other multiply")
 }
 
-pub fn make_room(values: &mut Values, more: usize) -> Fallible<()> {
+#[inline]
+pub fn make_room(values: &mut Vec<Value>, more: usize) -> Fallible<()> {
     values.try_reserve_exact(more).map_err(|_| out_of_memory("this collection"))
 }
 
@@ -167,12 +168,13 @@ impl Evaluator<'_> {
         mut values: impl Iterator<Item = Value>,
     ) -> Fallible<Values> {
         self.spend(count)?;
-        let mut listed = Values::new();
+        let mut listed = Vec::new();
         make_room(&mut listed, count as usize)?;
-        for _ in (0..count).step_by(BATCH) {
-            self.spend(0)?;
+        for _ in (BATCH as u64..count).step_by(BATCH) {
             listed.extend(values.by_ref().take(BATCH));
+            self.spend(0)?;
         }
-        Ok(listed)
+        listed.extend(values);
+        Ok(listed.into())
     }
 }

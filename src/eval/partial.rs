@@ -5,9 +5,7 @@
 
 use std::rc::Rc;
 
-use smallvec::SmallVec;
-
-use super::{Array, Evaluator, Keys, Phase, Value, Values};
+use super::{Array, Evaluator, Keys, Phase, Value, Values, try_map};
 use crate::error::{Cause, Fallible, Fault};
 use crate::model::Term;
 
@@ -164,10 +162,7 @@ impl Evaluator<'_> {
             return self.select_partial(position, options);
         }
         if options.iter().all(Value::is_numeric) {
-            let items = options
-                .iter()
-                .map(|option| self.number(option))
-                .collect::<Fallible<SmallVec<[Term; 16]>>>()?;
+            let items = try_map(options, |option| self.number(option))?;
             let term = self.model.terms.element(position, &items);
             return Ok(if options.iter().all(Value::is_boolean) {
                 Value::Condition(term)

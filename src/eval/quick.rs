@@ -2,6 +2,8 @@
 //!
 //! Each function gives `None` for whatever is unusual, an error included, and leaves it to `eval`.
 
+use std::mem::ManuallyDrop;
+
 use super::Value;
 use crate::model::{self, Op};
 use crate::syntax::{Expr, ExprKind, Operator, Slot};
@@ -13,8 +15,47 @@ pub struct Names<'a> {
     pub frame: usize,
 }
 
+/// An integer or a cell.
+#[derive(Clone, Copy)]
+pub enum Small {
+    Int(i64),
+    Cell(i64, i64),
+}
+
+impl Small {
+    #[inline(always)]
+    fn of(value: &Value) -> Option<Self> {
+        match *value {
+            Value::Int(number) => Some(Self::Int(number)),
+            Value::Pair(row, column) => Some(Self::Cell(row, column)),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn value(self) -> Value {
+        match self {
+            Self::Int(number) => Value::Int(number),
+            Self::Cell(row, column) => Value::Pair(row, column),
+        }
+    }
+
+    #[inline(always)]
+    fn combined(self, operator: Operator, other: Self) -> Option<Self> {
+        use Operator::{Add, Multiply, Subtract};
+        let both = |a, b, c, d| Some(Self::Cell(on_integers(operator, a, c)?, on_integers(operator, b, d)?));
+        match (self, operator, other) {
+            (Self::Int(a), _, Self::Int(b)) => on_integers(operator, a, b).map(Self::Int),
+            (Self::Cell(a, b), Add | Subtract, Self::Cell(c, d)) => both(a, b, c, d),
+            (Self::Int(factor), Multiply, Self::Cell(a, b))
+            | (Self::Cell(a, b), Multiply, Self::Int(factor)) => both(factor, factor, a, b),
+            _ => None,
+        }
+    }
+}
+
 /// `+ - * / %` on integers, unless it overflows or divides by zero.
-#[inline]
+#[inline(always)]
 pub fn on_integers(operator: Operator, a: i64, b: i64) -> Option<i64> {
     let value = match operator {
         Operator::Add => a.checked_add(b),
@@ -28,7 +69,7 @@ pub fn on_integers(operator: Operator, a: i64, b: i64) -> Option<i64> {
 }
 
 impl<'a> Names<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn slot(self, slot: Slot) -> &'a Value {
         match slot {
             Slot::Global(slot) => &self.stack[slot],
@@ -37,8 +78,8 @@ impl<'a> Names<'a> {
     }
 
     /// The value of a name, or of one of its elements.
-    #[inline]
-    pub fn peek(self, expression: &Expr) -> Option<&'a Value> {
+    #[inline(always)]
+    pub fn peek(&self, expression: &Expr) -> Option<&'a Value> {
         match &expression.kind {
             ExprKind::Name(slot) => Some(self.slot(*slot)),
             ExprKind::Index(array, key) => self.element(array, key),
@@ -46,8 +87,20 @@ impl<'a> Names<'a> {
         }
     }
 
-    fn element(self, array: &Expr, key: &Expr) -> Option<&'a Value> {
-        let Value::Array(array) = self.peek(array)? else { return None };
+    /// The usual look-up, of a name in a name, is kept apart so that it saves few registers.
+    #[inline(never)]
+    fn element(&self, array: &Expr, key: &Expr) -> Option<&'a Value> {
+        if let (ExprKind::Name(array), ExprKind::Name(key)) = (&array.kind, &key.kind)
+            && let Value::Array(array) = self.slot(*array)
+        {
+            return array.values.get(array.position(self.slot(*key))?);
+        }
+        self.any_element(array, key)
+    }
+
+    #[inline(never)]
+    fn any_element(&self, array: &Expr, key: &Expr) -> Option<&'a Value> {
+        let (Value::Array(array) | Value::Tuple(array)) = self.peek(array)? else { return None };
         let position = match (&key.kind, &array.keys) {
             (ExprKind::Name(_) | ExprKind::Index(..), _) => array.position(self.peek(key)?)?,
             (_, None) => usize::try_from(self.integer(key)? - 1).ok()?,
@@ -60,55 +113,53 @@ impl<'a> Names<'a> {
         array.values.get(position)
     }
 
-    /// As [`Self::peek`], but also a literal or an integer, which it keeps in `spare`.
-    #[inline]
-    pub fn operand(self, expression: &Expr, spare: &'a mut Option<Value>) -> Option<&'a Value> {
-        Some(match expression.kind {
-            ExprKind::Name(_) | ExprKind::Index(..) => self.peek(expression)?,
-            ExprKind::Blank => &Value::Blank,
-            ExprKind::Char(only) => spare.insert(Value::Char(only)),
-            _ => spare.insert(Value::Int(self.integer(expression)?)),
-        })
+    /// As [`Self::peek`], but also a literal, an integer or a cell, which it keeps in `spare`.
+    #[inline(always)]
+    pub fn operand(&self, expression: &Expr, spare: &'a mut ManuallyDrop<Value>) -> Option<&'a Value> {
+        *spare = ManuallyDrop::new(match expression.kind {
+            ExprKind::Name(_) | ExprKind::Index(..) => return self.peek(expression),
+            ExprKind::Blank => return Some(&Value::Blank),
+            ExprKind::Int(number) => Value::Int(number),
+            ExprKind::Char(only) => Value::Char(only),
+            _ => self.computed(expression)?.value(),
+        });
+        Some(spare)
     }
 
-    #[inline]
-    pub fn integer(self, expression: &Expr) -> Option<i64> {
-        match &expression.kind {
-            ExprKind::Int(value) => Some(*value),
-            ExprKind::Chain(first, rest) => self.integer_chain(first, rest),
-            _ => match self.peek(expression)? {
-                Value::Int(value) => Some(*value),
-                _ => None,
-            },
+    #[inline(always)]
+    pub fn small(&self, expression: &Expr) -> Option<Small> {
+        match expression.kind {
+            ExprKind::Name(slot) => Small::of(self.slot(slot)),
+            ExprKind::Int(number) => Some(Small::Int(number)),
+            _ => self.computed(expression),
         }
     }
 
-    fn integer_chain(self, first: &Expr, rest: &[(Operator, Expr)]) -> Option<i64> {
-        let step = |left, (operator, right): &(_, Expr)| on_integers(*operator, left, self.integer(right)?);
-        rest.iter().try_fold(self.integer(first)?, step)
-    }
-
-    #[inline]
-    pub fn cell(self, expression: &Expr) -> Option<(i64, i64)> {
+    fn computed(&self, expression: &Expr) -> Option<Small> {
         match &expression.kind {
+            ExprKind::Index(array, key) => Small::of(self.element(array, key)?),
             ExprKind::Tuple(halves) if let [row, column] = &halves[..] => {
-                Some((self.integer(row)?, self.integer(column)?))
+                Some(Small::Cell(self.integer(row)?, self.integer(column)?))
             }
-            ExprKind::Chain(first, rest) => self.cell_chain(first, rest),
-            _ => self.peek(expression)?.as_cell(),
+            ExprKind::Chain(first, rest) => {
+                let mut left = self.small(first)?;
+                for (operator, right) in rest {
+                    left = left.combined(*operator, self.small(right)?)?;
+                }
+                Some(left)
+            }
+            ExprKind::Negate(operand) => Small::Int(-1).combined(Operator::Multiply, self.small(operand)?),
+            _ => None,
         }
     }
 
-    fn cell_chain(self, first: &Expr, rest: &[(Operator, Expr)]) -> Option<(i64, i64)> {
-        let both =
-            |operator, (a, b), (c, d)| Some((on_integers(operator, a, c)?, on_integers(operator, b, d)?));
-        if let [(Operator::Multiply, step)] = rest {
-            let factor = self.integer(first)?;
-            return both(Operator::Multiply, (factor, factor), self.cell(step)?);
-        }
-        rest.iter().try_fold(self.cell(first)?, |left, (operator, right)| match operator {
-            Operator::Add | Operator::Subtract => both(*operator, left, self.cell(right)?),
-            _ => None,
-        })
+    #[inline(always)]
+    pub fn integer(&self, expression: &Expr) -> Option<i64> {
+        if let Small::Int(number) = self.small(expression)? { Some(number) } else { None }
+    }
+
+    #[inline(always)]
+    fn cell(&self, expression: &Expr) -> Option<(i64, i64)> {
+        if let Small::Cell(row, column) = self.small(expression)? { Some((row, column)) } else { None }
     }
 }

@@ -1,6 +1,6 @@
 //! Runs statements.
 
-use super::pace::check_room_for_variables;
+use super::pace::{check_room_for_variables, make_room};
 use super::{Array, Evaluator, Keys, Value, Values, within_limit};
 use crate::error::{Fallible, Fault, Span, counted};
 use crate::model::{Constraint, Intervals, Objective, Term, Unknown, Variable};
@@ -19,10 +19,24 @@ enum Domain {
 }
 
 impl Evaluator<'_> {
+    /// The commonest statements need none of the large frame that the others do.
+    #[inline]
     pub(super) fn statement(&mut self, statement: &Statement) -> Fallible<()> {
         match statement {
-            Statement::Given(_) => unreachable!("`given` stands at the top level only"),
+            Statement::Require(rule) => self.truth(rule).map(|truth| self.require(truth.term, rule.span)),
+            Statement::Assert { condition, message } => match self.truth(condition)?.constant() {
+                Some(true) => Ok(()),
+                truth => self.refuse(truth.is_some(), condition, message),
+            },
             Statement::Let(binding) => self.binding(binding),
+            _ => self.other_statement(statement),
+        }
+    }
+
+    #[inline(never)]
+    fn other_statement(&mut self, statement: &Statement) -> Fallible<()> {
+        match statement {
+            Statement::Given(_) => unreachable!("`given` stands at the top level only"),
             Statement::Var(declaration) => {
                 self.declare(declaration).map_err(|fault| fault.at(declaration.span))?;
                 if self.record.is_some() {
@@ -30,8 +44,9 @@ impl Evaluator<'_> {
                 }
                 Ok(())
             }
-            Statement::Require(rule) => self.truth(rule).map(|truth| self.require(truth.term, rule.span)),
-            Statement::Assert { condition, message } => self.assert(condition, message),
+            Statement::Require(_) | Statement::Assert { .. } | Statement::Let(_) => {
+                unreachable!("`statement` runs these")
+            }
             Statement::For { pattern, items, body } => {
                 let (defined, collection) = self.collection(items)?;
                 if defined != Term::TRUE {
@@ -60,6 +75,7 @@ impl Evaluator<'_> {
         statements.iter().try_for_each(|statement| self.statement(statement))
     }
 
+    #[inline]
     fn require(&mut self, mut term: Term, span: Span) {
         if !self.unless.is_empty() {
             self.unless.push(term);
@@ -74,19 +90,18 @@ impl Evaluator<'_> {
         }
     }
 
-    fn assert(&mut self, condition: &Expr, message: &Expr) -> Fallible<()> {
-        match self.truth(condition)?.constant() {
-            Some(true) => Ok(()),
-            Some(false) => {
-                let text = self.constant(message, "a message")?;
-                Err(Fault::new(text.as_text().unwrap_or_else(|| text.to_string()))
-                    .at(condition.span)
-                    .label("this fails"))
-            }
-            None => Err(Fault::new("an `assert` cannot depend on variables")
+    /// The error of an `assert` that does not hold.
+    #[cold]
+    fn refuse(&mut self, is_constant: bool, condition: &Expr, message: &Expr) -> Fallible<()> {
+        if !is_constant {
+            return Err(Fault::new("an `assert` cannot depend on variables")
                 .at(condition.span)
-                .help("for a constraint, write `require`")),
+                .help("for a constraint, write `require`"));
         }
+        let text = self.constant(message, "a message")?;
+        Err(Fault::new(text.as_text().unwrap_or_else(|| text.to_string()))
+            .at(condition.span)
+            .label("this fails"))
     }
 
     fn branch(&mut self, branches: &[(Expr, Vec<Statement>)], otherwise: &[Statement]) -> Fallible<()> {
@@ -116,27 +131,43 @@ impl Evaluator<'_> {
 
     pub(super) fn binding(&mut self, Binding { pattern, value }: &Binding) -> Fallible<()> {
         let value = self.eval(value)?;
-        self.bind(pattern, &value)
+        self.bind_owned(pattern, value)
     }
 
-    #[inline]
-    pub(super) fn bind(&mut self, pattern: &Pattern, value: &Value) -> Fallible<()> {
-        match &pattern.kind {
-            PatternKind::Name(Slot::Global(slot)) => self.stack[*slot].set(value),
-            PatternKind::Name(Slot::Local(slot)) => self.stack[self.frame + slot].set(value),
-            PatternKind::Ignore => {}
-            PatternKind::Tuple(parts) => {
-                self.take_apart(parts, value).map_err(|fault| fault.at(pattern.span))?
-            }
-        }
+    #[inline(always)]
+    pub(super) fn bind_owned(&mut self, pattern: &Pattern, value: Value) -> Fallible<()> {
+        let PatternKind::Name(slot) = pattern.kind else { return self.bind_parts(pattern, &value) };
+        std::mem::replace(self.slot_mut(slot), value).discard();
         Ok(())
     }
 
+    #[inline(always)]
+    pub(super) fn bind(&mut self, pattern: &Pattern, value: &Value) -> Fallible<()> {
+        let PatternKind::Name(slot) = pattern.kind else { return self.bind_parts(pattern, value) };
+        self.slot_mut(slot).set(value);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn slot_mut(&mut self, slot: Slot) -> &mut Value {
+        match slot {
+            Slot::Global(slot) => &mut self.stack[slot],
+            Slot::Local(slot) => &mut self.stack[self.frame + slot],
+        }
+    }
+
+    #[inline(never)]
+    fn bind_parts(&mut self, pattern: &Pattern, value: &Value) -> Fallible<()> {
+        let PatternKind::Tuple(parts) = &pattern.kind else { return Ok(()) };
+        self.take_apart(parts, value).map_err(|fault| fault.at(pattern.span))
+    }
+
+    #[inline]
     fn take_apart(&mut self, parts: &[Pattern], value: &Value) -> Fallible<()> {
         match (value, parts) {
             (&Value::Pair(a, b), [first, second]) => {
-                self.bind(first, &Value::Int(a))?;
-                self.bind(second, &Value::Int(b))
+                self.bind_owned(first, Value::Int(a))?;
+                self.bind_owned(second, Value::Int(b))
             }
             (Value::Undefined, _) => parts.iter().try_for_each(|part| self.bind(part, value)),
             _ => {
@@ -178,8 +209,12 @@ impl Evaluator<'_> {
         self.stack[declaration.slot] = match keys {
             None => self.new_variable(&domain, declaration.helper)?,
             Some((keys, count)) => {
-                let variables = (0..count).map(|_| self.new_variable(&domain, declaration.helper));
-                Value::Array(Array::new(keys, variables.collect::<Fallible<_>>()?))
+                let mut variables = Vec::new();
+                make_room(&mut variables, count)?;
+                for _ in 0..count {
+                    variables.push(self.new_variable(&domain, declaration.helper)?);
+                }
+                Value::Array(Array::new(keys, variables.into()))
             }
         };
         Ok(())
@@ -239,6 +274,7 @@ impl Evaluator<'_> {
         })
     }
 
+    #[inline]
     fn new_variable(&mut self, domain: &Domain, helper: bool) -> Fallible<Value> {
         self.keep_going()?;
         let terms = &mut self.model.terms;

@@ -1,5 +1,7 @@
 //! Evaluates Boolean expressions.
 
+use std::mem::ManuallyDrop;
+
 use smallvec::SmallVec;
 
 use super::compare::compare_simply;
@@ -17,20 +19,24 @@ pub struct Truth {
 }
 
 impl From<bool> for Truth {
+    #[inline]
     fn from(truth: bool) -> Self {
         Self { term: truth.into(), known: true }
     }
 }
 
 impl Truth {
+    #[inline]
     pub fn varying(term: Term) -> Self {
         Self { term, known: false }
     }
 
+    #[inline]
     pub fn constant(self) -> Option<bool> {
         self.known.then_some(self.term == Term::TRUE)
     }
 
+    #[inline]
     pub fn value(self) -> Value {
         self.constant().map_or(Value::Condition(self.term), Value::Bool)
     }
@@ -61,7 +67,9 @@ impl Evaluator<'_> {
             ExprKind::Or(operands) => self.connective(operands, true),
             _ => match self.names().peek(expression) {
                 Some(&Value::Condition(term)) => Ok(Truth::varying(term)),
-                _ => self.eval(expression).and_then(|value| self.truth_of(&value)),
+                _ => {
+                    self.eval(expression).and_then(|value| self.truth_of(&value).inspect(|_| value.discard()))
+                }
             },
         }
     }
@@ -70,18 +78,18 @@ impl Evaluator<'_> {
     pub(super) fn truth_of(&mut self, value: &Value) -> Fallible<Truth> {
         match *value {
             Value::Bool(truth) => Ok(truth.into()),
+            Value::Condition(term) => Ok(Truth { term, known: self.phase == Phase::Showing }),
             _ => Ok(Truth { term: self.condition(value)?, known: self.phase == Phase::Showing }),
         }
     }
 
     fn comparison(&mut self, first: &Expr, comparison: Comparison, second: &Expr) -> Fallible<Truth> {
-        let (names, mut spares) = (Names { stack: &self.stack, frame: self.frame }, (None, None));
+        let names = Names { stack: &self.stack, frame: self.frame };
+        let mut spares = (ManuallyDrop::new(Value::Blank), ManuallyDrop::new(Value::Blank));
         if let Some(left) = names.operand(first, &mut spares.0)
             && let Some(right) = names.operand(second, &mut spares.1)
             && let Some(truth) = compare_simply(&mut self.model.terms, comparison, left, right)
         {
-            // Neither owns any memory, and dropping a value is a call.
-            std::mem::forget(spares);
             return Ok(truth);
         }
         self.evaluated_comparison(first, comparison, second)
@@ -98,7 +106,10 @@ impl Evaluator<'_> {
         if let (Value::Choice(..), _) | (_, Value::Choice(..)) = (&left, &right) {
             self.warn_of_foreign_text(comparison, [(first, &left), (second, &right)]);
         }
-        self.compare(comparison, &left, &right)
+        let truth = self.compare(comparison, &left, &right);
+        left.discard();
+        right.discard();
+        truth
     }
 
     #[inline(never)]

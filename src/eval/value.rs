@@ -1,10 +1,12 @@
 //! The values of the language. Some depend on variables, and hold terms of the model.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt::{self, Display};
 use std::rc::Rc;
 
-use super::array::{Array, Keys, Values};
+use super::array::{Array, Values, gather};
+use super::keys::Keys;
 use crate::model::Term;
 
 /// `==` compares form, not meaning: the language's equality is in `compare.rs`.
@@ -16,23 +18,24 @@ pub enum Value {
     Int(i64),
     /// A text of one character. It is never a `Text`.
     Char(char),
-    Text(Rc<str>),
     /// A tuple of two integers. It is never a `Tuple`.
     Pair(i64, i64),
-    Tuple(Rc<Array>),
     /// The integers from one to the other, not listed.
     Range(i64, i64),
-    Array(Rc<Array>),
     /// An integer that depends on variables.
     Number(Term),
     /// A Boolean that depends on variables.
     Condition(Term),
-    /// Anything else that does: the option at a position.
+    /// Defined for no values of the variables.
+    Undefined,
+    // The kinds above own no memory. They stand together so that one comparison tells.
+    Text(Rc<str>),
+    Tuple(Rc<Array>),
+    Array(Rc<Array>),
+    /// Anything else that depends on variables: the option at a position.
     Choice(Term, Rc<Keys>),
     /// Defined only where the term holds.
     Guarded(Term, Rc<Value>),
-    /// Defined for no values of the variables.
-    Undefined,
     /// What `walks(...)` gives: a domain.
     Walks(Rc<Network>),
     /// A walk variable, by its index in the model.
@@ -75,12 +78,17 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn pair(a: Value, b: Value) -> Self {
-        Self::tuple(Values::from_buf([a, b]))
+        match (&a, &b) {
+            (&Self::Int(a), &Self::Int(b)) => Self::Pair(a, b),
+            _ => Self::Tuple(Array::of_two(a, b)),
+        }
     }
 
+    #[inline]
     pub fn list(values: impl IntoIterator<Item = Value>) -> Self {
-        Self::Array(Array::new(None, values.into_iter().collect()))
+        Self::Array(Array::new(None, gather(values)))
     }
 
     /// `values` under the keys of `array`.
@@ -88,14 +96,42 @@ impl Value {
         Self::Array(Array::new(array.keys.clone(), values))
     }
 
+    #[inline(always)]
+    pub fn owns_memory(&self) -> bool {
+        use Value::{Blank, Bool, Char, Condition, Int, Number, Pair, Range, Undefined};
+        !matches!(
+            self,
+            Blank | Bool(_) | Int(_) | Char(_) | Pair(..) | Range(..) | Number(_) | Condition(_) | Undefined
+        )
+    }
+
+    /// Drops the value, without the call that dropping is if it owns no memory.
+    #[inline(always)]
+    pub fn discard(self) {
+        if !self.owns_memory() {
+            std::mem::forget(self);
+        }
+    }
+
     /// Becomes a copy of `other`: in place if they are of one kind, as in the rounds of a loop.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, other: &Self) {
         match (self, other) {
             (Self::Int(old), Self::Int(new)) => *old = *new,
             (Self::Char(old), Self::Char(new)) => *old = *new,
             (Self::Pair(row, column), Self::Pair(a, b)) => (*row, *column) = (*a, *b),
-            (this, _) => this.clone_from(other),
+            (this, _) => std::mem::replace(this, other.clone()).discard(),
+        }
+    }
+
+    /// `==`, with no call for the commonest keys.
+    #[inline(always)]
+    pub fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Int(a), Self::Int(b)) => a == b,
+            (Self::Char(a), Self::Char(b)) => a == b,
+            (Self::Pair(a, b), Self::Pair(c, d)) => (a, b) == (c, d),
+            _ => self == other,
         }
     }
 
@@ -122,18 +158,22 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn is_boolean(&self) -> bool {
         matches!(self, Self::Bool(_) | Self::Condition(_))
     }
 
+    #[inline]
     pub fn is_numeric(&self) -> bool {
         matches!(self, Self::Int(_) | Self::Bool(_) | Self::Number(_) | Self::Condition(_))
     }
 
+    #[inline]
     pub fn is_text(&self) -> bool {
         matches!(self, Self::Char(_) | Self::Text(_))
     }
 
+    #[inline]
     pub fn is_tuple(&self) -> bool {
         matches!(self, Self::Pair(..) | Self::Tuple(_))
     }
@@ -147,6 +187,7 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn is_array(&self) -> bool {
         matches!(self, Self::Array(_) | Self::Range(..))
     }
@@ -161,18 +202,23 @@ impl Value {
     }
 
     pub fn as_text(&self) -> Option<String> {
+        self.as_str().map(Cow::into_owned)
+    }
+
+    pub fn as_str(&self) -> Option<Cow<'_, str>> {
         match self {
-            Self::Char(only) => Some(only.to_string()),
-            Self::Text(text) => Some(text.to_string()),
+            Self::Char(only) => Some(String::from(*only).into()),
+            Self::Text(text) => Some(Cow::Borrowed(text)),
             _ => None,
         }
     }
 
     /// The two halves of a tuple of two.
+    #[inline]
     pub fn as_pair(&self) -> Option<[Value; 2]> {
         match self {
             Self::Pair(a, b) => Some([Self::Int(*a), Self::Int(*b)]),
-            Self::Tuple(tuple) => <&[Value; 2]>::try_from(&tuple.values[..]).ok().cloned(),
+            Self::Tuple(tuple) if let [a, b] = &tuple.values[..] => Some([a.clone(), b.clone()]),
             _ => None,
         }
     }
@@ -197,7 +243,7 @@ impl Value {
                 a.values[0].plain_order(&b.values[0]).then_with(|| a.values[1].plain_order(&b.values[1]))
             }
             (Self::Text(a), Self::Text(b)) => a.cmp(b),
-            _ => self.as_text().cmp(&other.as_text()),
+            _ => self.as_str().cmp(&other.as_str()),
         }
     }
 

@@ -11,6 +11,14 @@ pub struct Overflow;
 
 type Few<T> = SmallVec<[T; 8]>;
 
+/// The parts of a sum that is being built.
+#[derive(Default)]
+pub(super) struct Sum {
+    merged: Vec<(Term, i128)>,
+    arguments: Vec<Term>,
+    data: Vec<i64>,
+}
+
 /// The range is symmetric, so that any value can be negated.
 fn narrow((low, high): (i128, i128)) -> Result<(i64, i64), Overflow> {
     if low < -i128::from(i64::MAX) || high > i128::from(i64::MAX) {
@@ -57,6 +65,7 @@ impl Terms {
         self.make(op, arguments, data, (0, 1))
     }
 
+    #[inline]
     pub fn not(&mut self, term: Term) -> Term {
         match self.op(term) {
             Op::Not => self.arguments(term)[0],
@@ -74,6 +83,14 @@ impl Terms {
     }
 
     fn connect(&mut self, op: Op, neutral: Term, terms: &[Term]) -> Term {
+        if let [a, b] = *terms {
+            return match (a.min(b), a.max(b)) {
+                (first, second) if first == second || first == neutral => second,
+                (first, second) if second == neutral => first,
+                (deciding @ (Term::FALSE | Term::TRUE), _) => deciding,
+                (first, second) => self.intern(op, &[first, second], &[], (0, 1)),
+            };
+        }
         let mut kept = Few::from_slice(terms);
         kept.sort_unstable();
         kept.dedup();
@@ -121,8 +138,16 @@ impl Terms {
         match (self.bounds(term), value) {
             ((0, 1), 1) => term,
             ((0, 1), 0) => self.not(term),
+            ((low, high), _) if low < high && (low..=high).contains(&value) && !self.is_view(term) => {
+                self.intern(Op::In, &[term], &[value, value], (0, 1))
+            }
             _ => self.within(term, &Intervals::range(value, value)),
         }
+    }
+
+    /// Whether [`Self::within`] asks about the term's one argument instead.
+    fn is_view(&self, term: Term) -> bool {
+        matches!((self.op(term), self.arguments(term)), (Op::Linear | Op::Lookup, [_]))
     }
 
     pub fn equal(&mut self, a: Term, b: Term) -> Term {
@@ -152,38 +177,61 @@ impl Terms {
 
     /// A sum of several terms inside another stays one term, so that lowering sees what is shared.
     pub fn linear(&mut self, constant: i64, summands: &[(i64, Term)]) -> Result<Term, Overflow> {
-        let mut constant = i128::from(constant);
-        let mut merged: SmallVec<[(Term, i128); 16]> = SmallVec::new();
+        let mut sum = std::mem::take(&mut self.sum);
+        let term = self.linear_in(&mut sum, constant.into(), summands);
+        self.sum = sum;
+        term
+    }
+
+    #[inline]
+    fn linear_in(
+        &mut self,
+        sum: &mut Sum,
+        mut constant: i128,
+        summands: &[(i64, Term)],
+    ) -> Result<Term, Overflow> {
+        let Sum { merged, arguments, data } = sum;
+        merged.clear();
+        arguments.clear();
+        data.clear();
         for &(factor, term) in summands {
             let factor = i128::from(factor);
-            let (offset, scale, inner) = match (self.op(term), self.data(term)) {
-                (Op::Constant, &[value]) => (value, 0, term),
-                (Op::Linear, &[offset, scale]) => (offset, scale, self.arguments(term)[0]),
-                _ => (0, 1, term),
+            let (offset, scale, inner) = match self.op(term) {
+                Op::Constant => (self.bounds(term).0, 0, term),
+                Op::Linear if let [offset, scale] = *self.data(term) => {
+                    (offset, scale, self.arguments(term)[0])
+                }
+                _ => {
+                    merged.push((term, factor));
+                    continue;
+                }
             };
             constant = constant.checked_add(factor * i128::from(offset)).ok_or(Overflow)?;
             merged.push((inner, factor * i128::from(scale)));
         }
-        merged.sort_unstable();
+        merged.sort_unstable_by_key(|&(term, _)| term);
         merged.dedup_by(|next, kept| {
             let same = next.0 == kept.0;
-            kept.1 = kept.1.saturating_add(if same { next.1 } else { 0 });
+            if same {
+                kept.1 = kept.1.saturating_add(next.1);
+            }
             same
         });
-        let (mut arguments, mut data) = (SmallVec::<[Term; 16]>::new(), SmallVec::<[i64; 17]>::new());
         let mut bounds = (constant, constant);
         data.push(narrow(bounds)?.0);
         for &(term, factor) in merged.iter().filter(|(_, factor)| *factor != 0) {
             arguments.push(term);
-            data.push(narrow((factor, factor))?.0);
+            let (factor, _) = narrow((factor, factor))?;
+            data.push(factor);
             let (low, high) = self.bounds(term);
-            let (a, b) = (factor * i128::from(low), factor * i128::from(high));
-            narrow((a.min(b), a.max(b)))?;
-            bounds = (bounds.0 + a.min(b), bounds.1 + a.max(b));
+            let (least, most) = if factor < 0 { (high, low) } else { (low, high) };
+            let (least, most) =
+                narrow((i128::from(factor) * i128::from(least), i128::from(factor) * i128::from(most)))?;
+            bounds = (bounds.0 + i128::from(least), bounds.1 + i128::from(most));
         }
         Ok(match data[..] {
             [0, 1] => arguments[0],
-            _ => self.make(Op::Linear, &arguments, &data, narrow(bounds)?),
+            _ => self.make(Op::Linear, arguments, data, narrow(bounds)?),
         })
     }
 

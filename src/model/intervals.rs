@@ -6,12 +6,9 @@ use smallvec::SmallVec;
 pub struct Intervals(SmallVec<[[i64; 2]; 2]>);
 
 impl Intervals {
+    #[inline]
     pub fn range(low: i64, high: i64) -> Self {
-        let mut set = Self::default();
-        if low <= high {
-            set.0.push([low, high]);
-        }
-        set
+        Self(SmallVec::from_buf_and_len([[low, high]; 2], usize::from(low <= high)))
     }
 
     /// From the ends of the intervals in order, as [`Self::ends`] gives them.
@@ -19,14 +16,17 @@ impl Intervals {
         Self(SmallVec::from_slice(ends.as_chunks().0))
     }
 
+    #[inline]
     pub fn ends(&self) -> &[i64] {
         self.0.as_flattened()
     }
 
+    #[inline]
     pub fn pieces(&self) -> &[[i64; 2]] {
         &self.0
     }
 
+    #[inline]
     pub fn bounds(&self) -> Option<(i64, i64)> {
         Some((self.0.first()?[0], self.0.last()?[1]))
     }
@@ -39,12 +39,16 @@ impl Intervals {
         self.0.iter().flat_map(|&[low, high]| low..=high)
     }
 
+    #[inline]
     pub fn contains(&self, value: i64) -> bool {
         Self::ends_contain(self.ends(), value)
     }
 
     #[inline]
     pub fn ends_contain(ends: &[i64], value: i64) -> bool {
+        if let [low, high] = *ends {
+            return low <= value && value <= high;
+        }
         let pieces = ends.as_chunks::<2>().0;
         pieces.get(pieces.partition_point(|piece| piece[1] < value)).is_some_and(|piece| piece[0] <= value)
     }

@@ -108,8 +108,8 @@ fn apply_global(op: Op, data: &[i64], values: &[i64], pool: &mut Vec<i64>, plugi
 
 fn distinct(values: &[i64]) -> bool {
     // Different remainders prove it without sorting, and small values nearly always have them.
-    if values.iter().fold(0u64, |seen, value| seen | 1 << (value & 63)).count_ones() as usize == values.len()
-    {
+    let with = |seen: u64, value: &i64| (seen >> (value & 63) & 1 == 0).then_some(seen | 1 << (value & 63));
+    if values.iter().try_fold(0, with).is_some() {
         return true;
     }
     let mut sorted = SmallVec::<[i64; 32]>::from_slice(values);
@@ -125,7 +125,6 @@ pub struct Assignment {
     round: u64,
     /// By walk: its vertices.
     pub routes: Vec<Vec<u32>>,
-    stack: Vec<i64>,
     pool: Vec<i64>,
 }
 
@@ -148,33 +147,53 @@ impl Assignment {
         self.nested_value(terms, term, 0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn nested_value(&mut self, terms: &Terms, term: Term, depth: usize) -> i64 {
         match self.known.get(term.index()) {
             Some(&(round, value)) if round == self.round => value,
-            _ if depth % 256 == 255 => deeper(|| self.compute(terms, term, depth)),
             _ => self.compute(terms, term, depth),
         }
     }
 
     fn compute(&mut self, terms: &Terms, term: Term, depth: usize) -> i64 {
-        // The commonest constraint of all needs no stack.
-        if let (Op::Not, &[inner]) = (terms.op(term), terms.arguments(term))
-            && let (Op::Equal, &[a, b]) = (terms.op(inner), terms.arguments(inner))
-        {
-            return (self.nested_value(terms, a, depth + 1) != self.nested_value(terms, b, depth + 1)).into();
+        if depth == 256 {
+            return self.compute_afresh(terms, term);
         }
-        let start = self.stack.len();
-        for &argument in terms.arguments(term) {
-            let value = self.nested_value(terms, argument, depth + 1);
-            self.stack.push(value);
-        }
-        let (values, plugins) = (&self.stack[start..], &terms.plugins.constraints);
-        let value = apply(terms.op(term), terms.data(term), values, &mut self.pool, plugins);
-        self.stack.truncate(start);
+        let value = match *terms.arguments(term) {
+            // The commonest constraint of all takes one step.
+            [inner]
+                if let (Op::Not, Op::Equal, &[a, b]) =
+                    (terms.op(term), terms.op(inner), terms.arguments(inner)) =>
+            {
+                (self.nested_value(terms, a, depth + 1) != self.nested_value(terms, b, depth + 1)).into()
+            }
+            [a] => {
+                let values = [self.nested_value(terms, a, depth + 1)];
+                apply(terms.op(term), terms.data(term), &values, &mut self.pool, &terms.plugins.constraints)
+            }
+            _ => self.compute_of_many(terms, term, depth),
+        };
         if let Some(known) = self.known.get_mut(term.index()) {
             *known = (self.round, value);
         }
         value
+    }
+
+    #[cold]
+    fn compute_afresh(&mut self, terms: &Terms, term: Term) -> i64 {
+        deeper(|| self.compute(terms, term, 0))
+    }
+
+    #[inline(never)]
+    fn compute_of_many(&mut self, terms: &Terms, term: Term, depth: usize) -> i64 {
+        let (arguments, mut few, mut many) = (terms.arguments(term), [0; 16], Vec::new());
+        let values = few.get_mut(..arguments.len()).unwrap_or_else(|| {
+            many.resize(arguments.len(), 0);
+            &mut many
+        });
+        for (value, &argument) in values.iter_mut().zip(arguments) {
+            *value = self.nested_value(terms, argument, depth + 1);
+        }
+        apply(terms.op(term), terms.data(term), values, &mut self.pool, &terms.plugins.constraints)
     }
 }

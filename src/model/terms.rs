@@ -1,9 +1,9 @@
 //! The arena of terms. Equal terms are stored once, so comparing two is comparing their numbers.
 
-use std::hash::BuildHasher;
+use std::hash::Hasher;
 
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 
 use super::{Intervals, Walk};
 use crate::plugins::Plugins;
@@ -112,8 +112,8 @@ struct Node {
     op: Op,
     arguments: [u32; 2],
     data: [u32; 2],
-    /// Where its equalities start, or 0.
-    equalities: u32,
+    /// For a Boolean, its negation; for a small variable, where its equalities start. 0 until needed.
+    derived: u32,
     bounds: (i64, i64),
 }
 
@@ -125,6 +125,10 @@ pub struct Terms {
     known: HashTable<(Term, u32)>,
     /// For each variable of few values that has been compared, the term for each `variable == value`.
     equalities: Vec<Term>,
+    /// The terms of the smallest constants, once they are made.
+    constants: [Term; 64],
+    /// Working space for [`Self::linear`].
+    pub(super) sum: super::build::Sum,
     pub walks: Vec<Walk>,
     pub plugins: Plugins,
 }
@@ -137,6 +141,8 @@ impl Default for Terms {
             data: Vec::new(),
             known: HashTable::new(),
             equalities: vec![Term::FALSE],
+            constants: [Term::FALSE; 64],
+            sum: Default::default(),
             walks: Vec::new(),
             plugins: Plugins::default(),
         };
@@ -156,6 +162,7 @@ impl Terms {
     }
 
     /// The terms, their arguments and their data together.
+    #[inline]
     pub fn size(&self) -> usize {
         self.nodes.len() + self.arguments.len() + self.data.len()
     }
@@ -200,11 +207,21 @@ impl Terms {
         Intervals::from_ends(self.data(term))
     }
 
+    #[inline]
     pub fn constant(&mut self, value: i64) -> Term {
         match value {
             0 | 1 => Term(value as u32),
-            _ => self.intern(Op::Constant, &[], &[value], (value, value)),
+            2..64 if self.constants[value as usize] != Term::FALSE => self.constants[value as usize],
+            _ => self.new_constant(value),
         }
+    }
+
+    fn new_constant(&mut self, value: i64) -> Term {
+        let term = self.intern(Op::Constant, &[], &[value], (value, value));
+        if let 2..64 = value {
+            self.constants[value as usize] = term;
+        }
+        term
     }
 
     pub fn variable(&mut self, domain: &Intervals) -> Term {
@@ -214,15 +231,15 @@ impl Terms {
     /// `term == value`, where the term is a variable of 3 to 64 values and `value` is within its bounds.
     #[inline]
     pub(super) fn small_equality(&mut self, term: Term, value: i64) -> Option<Term> {
-        let Node { op, bounds: (low, high), equalities, .. } = self.nodes[term.index()];
+        let Node { op, bounds: (low, high), derived, .. } = self.nodes[term.index()];
         if op != Op::Variable || !(2..64).contains(&high.abs_diff(low)) || !(low..=high).contains(&value) {
             return None;
         }
-        if equalities == 0 {
-            self.nodes[term.index()].equalities = self.equalities.len() as u32;
+        if derived == 0 {
+            self.nodes[term.index()].derived = self.equalities.len() as u32;
             self.equalities.resize(self.equalities.len() + (high - low + 1) as usize, Term::FALSE);
         }
-        let at = self.nodes[term.index()].equalities as usize + (value - low) as usize;
+        let at = self.nodes[term.index()].derived as usize + (value - low) as usize;
         if self.equalities[at] == Term::FALSE {
             self.equalities[at] = self.intern(Op::In, &[term], &[value, value], (0, 1));
         }
@@ -230,14 +247,24 @@ impl Terms {
     }
 
     pub(super) fn intern(&mut self, op: Op, arguments: &[Term], data: &[i64], bounds: (i64, i64)) -> Term {
-        let hash = (FxBuildHasher.hash_one((op, arguments, data)) >> 16) as u32;
+        if let (Op::Not, &[term]) = (op, arguments)
+            && self.is_boolean(term)
+        {
+            if self.nodes[term.index()].derived == 0 {
+                self.nodes[term.index()].derived = self.push(op, arguments, data, bounds).0;
+            }
+            return Term(self.nodes[term.index()].derived);
+        }
+        let mut hasher = FxHasher::with_seed(op as usize + 1);
+        arguments.iter().for_each(|argument| hasher.write_u32(argument.0));
+        data.iter().for_each(|&word| hasher.write_i64(word));
+        let hash = hasher.finish() as u32;
         let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
         let same = |&(term, other): &(Term, u32)| {
             other == hash
                 && self.op(term) == op
-                // Comparing slices would call `memcmp`, which is slow on empty ones.
-                && self.arguments(term).iter().eq(arguments)
-                && self.data(term).iter().eq(data)
+                && equal(self.arguments(term), arguments)
+                && equal(self.data(term), data)
         };
         if let Some(&(term, _)) = self.known.find(spread(hash), same) {
             return term;
@@ -247,17 +274,35 @@ impl Terms {
         term
     }
 
+    #[inline(always)]
     fn push(&mut self, op: Op, arguments: &[Term], data: &[i64], bounds: (i64, i64)) -> Term {
         let extent = |start: usize, length: usize| [start as u32, (start + length) as u32];
         self.nodes.push(Node {
-            equalities: 0,
+            derived: 0,
             op,
             arguments: extent(self.arguments.len(), arguments.len()),
             data: extent(self.data.len(), data.len()),
             bounds,
         });
-        self.arguments.extend_from_slice(arguments);
-        self.data.extend_from_slice(data);
+        append(&mut self.arguments, arguments);
+        append(&mut self.data, data);
         Term(self.nodes.len() as u32 - 1)
+    }
+}
+
+// Most of these slices are so short that calling `memcmp` or `memcpy` would take longer than the work.
+
+#[inline(always)]
+fn equal<T: PartialEq>(a: &[T], b: &[T]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b)
+}
+
+#[inline(always)]
+fn append<T: Copy>(all: &mut Vec<T>, more: &[T]) {
+    match *more {
+        [] => {}
+        [a] => all.push(a),
+        [a, b] => all.extend([a, b]),
+        _ => all.extend_from_slice(more),
     }
 }

@@ -129,6 +129,8 @@ fn value(shown: &Value, out: &mut Vec<u8>) -> Option<()> {
 fn element(shown: &Value, out: &mut Vec<u8>) -> Option<()> {
     match *shown {
         Value::Int(digit @ 0..=9) => out.extend_from_slice(&[b'0' + digit as u8, b',']),
+        Value::Bool(true) => out.extend_from_slice(b"true,"),
+        Value::Bool(false) => out.extend_from_slice(b"false,"),
         _ => {
             value(shown, out)?;
             out.push(b',');
@@ -147,16 +149,19 @@ fn list(values: &[Value], out: &mut Vec<u8>) -> Option<()> {
 fn keyed(array: &Array, out: &mut Vec<u8>) -> Option<()> {
     out.push(b'[');
     match (super::extent(array), &array.keys) {
-        (Some((height, width)), Some(keys)) => {
-            // Most grids are in reading order, where a cell needs no look-up.
-            let mut entries = keys.values.iter().zip(&array.values);
+        (Some((height, width)), Some(keys))
+            if keys.is_in_reading_order && keys.values.len() as i64 == height * width =>
+        {
+            for row in array.values.chunks(width as usize) {
+                list(row, out)?;
+                out.push(b',');
+            }
+        }
+        (Some((height, width)), _) => {
             for row in 1..=height {
                 out.push(b'[');
                 for column in 1..=width {
-                    let shown = match entries.next() {
-                        Some((&Value::Pair(r, c), shown)) if (r, c) == (row, column) => shown,
-                        _ => array.get(&Value::Pair(row, column)).unwrap_or(&Value::Blank),
-                    };
+                    let shown = array.get(&Value::Pair(row, column)).unwrap_or(&Value::Blank);
                     element(shown, out)?;
                 }
                 close(b']', out);

@@ -7,7 +7,7 @@ use crate::error::{Cause, Fallible, Fault};
 use crate::eval::arithmetic::fitting;
 use crate::eval::convert::needs_constant;
 use crate::eval::expression::checked;
-use crate::eval::{Array, Evaluator, Keys, Phase, Value, Values, within_limit};
+use crate::eval::{Array, Evaluator, Keys, Phase, Value, Values, gather, within_limit};
 use crate::model::Term;
 
 pub fn len(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
@@ -45,7 +45,7 @@ pub fn reverse(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
     if let Some(text) = arguments[0].as_text() {
         return Ok(Value::text(&text.chars().rev().collect::<String>()));
     }
-    let reversed = this.array(&arguments[0])?.values.iter().rev().cloned().collect::<Values>();
+    let reversed = gather(this.array(&arguments[0])?.values.iter().rev().cloned());
     Ok(if arguments[0].is_tuple() { Value::tuple(reversed) } else { Value::list(reversed) })
 }
 
@@ -139,5 +139,5 @@ pub fn groups(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
     }
     let (keys, members): (Vec<_>, Vec<_>) = groups.into_values().unzip();
     let members = members.into_iter().map(|members| Value::Array(Array::new(None, members)));
-    Ok(Value::Array(Array::new(Some(Keys::new(keys)), members.collect())))
+    Ok(Value::Array(Array::new(Some(Keys::new(keys)), gather(members))))
 }

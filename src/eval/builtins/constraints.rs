@@ -1,13 +1,17 @@
 //! `distinct`, `has_runs` and the constraints on tasks.
 
+use std::borrow::Cow;
+
 use crate::error::{Fallible, Fault};
 use crate::eval::{Evaluator, Value, within_limit};
 use crate::model::{Op, Term};
 
 pub fn distinct(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
-    let mut items = this.array(&arguments[0])?.values.to_vec();
+    let array = this.array(&arguments[0])?;
+    let mut items = Cow::Borrowed(&array.values[..]);
     let mut presence = arguments.get(1).map(|presence| this.conditions(presence)).transpose()?;
     if let Some(presence) = &mut presence {
+        let items = items.to_mut();
         // An item need be defined only where it is present.
         for (item, &present) in items.iter_mut().zip(presence.iter()) {
             let (defined, inner) = this.apart(|this| this.defined(item).cloned())?;

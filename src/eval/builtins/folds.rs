@@ -1,7 +1,5 @@
 //! `sum`, `count`, `all` and `any`. Over a comprehension they never build its list.
 
-use smallvec::SmallVec;
-
 use crate::error::Fallible;
 use crate::eval::arithmetic::fitting;
 use crate::eval::comprehension::Rounds;
@@ -22,29 +20,41 @@ pub enum Fold {
 struct Total {
     fold: Fold,
     constant: i128,
-    summands: SmallVec<[(i64, Term); 16]>,
+    /// Where its summands start among the evaluator's.
+    start: usize,
 }
 
 impl Fold {
     pub fn of_collection(self, this: &mut Evaluator, collection: &Value) -> Fallible<Value> {
-        let mut total = Total { fold: self, constant: 0, summands: SmallVec::new() };
-        for item in &this.array(collection)?.values {
-            if self == Self::Sum {
-                total.add_number(this, item, true.into())?;
-            } else {
-                let truth = this.truth_of(item)?;
-                total.add_truth(this, truth, true.into());
+        self.total(this, |this, total| {
+            for item in &this.array(collection)?.values {
+                if self == Self::Sum {
+                    total.add_number(this, item, true.into())?;
+                } else {
+                    let truth = this.truth_of(item)?;
+                    total.add_truth(this, truth, true.into());
+                }
             }
-        }
-        total.value(this)
+            Ok(())
+        })
     }
 
     pub fn of_comprehension(self, this: &mut Evaluator, comprehension: &Comprehension) -> Fallible<Value> {
-        let mut total = Total { fold: self, constant: 0, summands: SmallVec::new() };
         this.strictly(matches!(self, Self::All | Self::Any), |this| {
-            this.each_round(comprehension, &mut total)?;
-            total.value(this)
+            self.total(this, |this, total| this.each_round(comprehension, total))
         })
+    }
+
+    #[inline]
+    fn total(
+        self,
+        this: &mut Evaluator,
+        add: impl FnOnce(&mut Evaluator, &mut Total) -> Fallible<()>,
+    ) -> Fallible<Value> {
+        let mut total = Total { fold: self, constant: 0, start: this.summands.len() };
+        let value = add(this, &mut total).and_then(|()| total.value(this));
+        this.summands.truncate(total.start);
+        value
     }
 }
 
@@ -53,7 +63,7 @@ impl Rounds for Total {
         true
     }
 
-    #[inline]
+    #[inline(always)]
     fn round(&mut self, this: &mut Evaluator, item: &Item, present: Truth) -> Fallible<()> {
         if self.fold == Fold::Sum {
             let number = this.eval(&item.value)?;
@@ -70,12 +80,12 @@ impl Total {
     fn add_number(&mut self, this: &mut Evaluator, item: &Value, present: Truth) -> Fallible<()> {
         match (item.as_int(), present.known) {
             (Some(value), true) => self.constant += i128::from(value),
-            (Some(value), false) => self.summands.push((value, present.term)),
-            (None, true) => self.summands.push((1, this.number(item)?)),
+            (Some(value), false) => this.summands.push((value, present.term)),
+            (None, true) => this.number(item).map(|number| this.summands.push((1, number)))?,
             (None, false) => {
                 let (defined, number) = this.partial_number(item)?;
                 let terms = &mut this.model.terms;
-                self.summands.push((1, terms.element(present.term, &[Term::FALSE, number])));
+                this.summands.push((1, terms.element(present.term, &[Term::FALSE, number])));
                 let defined = terms.element(present.term, &[Term::TRUE, defined]);
                 this.guard(defined)?;
             }
@@ -83,7 +93,7 @@ impl Total {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_truth(&mut self, this: &mut Evaluator, truth: Truth, present: Truth) {
         let terms = &mut this.model.terms;
         let is_all = self.fold == Fold::All;
@@ -96,24 +106,26 @@ impl Total {
             }
             _ => terms.and(&[present.term, truth.term]),
         };
-        self.summands.push((1, term));
+        this.summands.push((1, term));
     }
 
     fn value(&self, this: &mut Evaluator) -> Fallible<Value> {
-        let (terms, known) = (&mut this.model.terms, self.summands.is_empty());
+        let (terms, summands) = (&mut this.model.terms, &this.summands[self.start..]);
+        let known = summands.is_empty();
         if let Fold::Sum | Fold::Count = self.fold {
             let constant = fitting(self.constant.try_into().ok())?;
             return Ok(if known {
                 Value::Int(constant)
             } else {
-                Value::Number(terms.linear(constant, &self.summands)?)
+                Value::Number(terms.linear(constant, summands)?)
             });
         }
-        let truths: SmallVec<[Term; 16]> = self.summands.iter().map(|&(_, truth)| truth).collect();
+        let truths = || summands.iter().map(|&(_, truth)| truth).collect::<Vec<_>>();
         let term = match self.fold {
             _ if self.constant > 0 => (self.fold == Fold::Any).into(),
-            Fold::All => terms.and(&truths),
-            _ => terms.or(&truths),
+            _ if known => (self.fold == Fold::All).into(),
+            Fold::All => terms.and(&truths()),
+            _ => terms.or(&truths()),
         };
         Ok(Truth { term, known }.value())
     }

@@ -44,14 +44,13 @@ impl Grid {
         self.values.as_ref().map_or(&self.cells.values, |array| &array.values)
     }
 
+    #[inline]
     fn position(&self, row: i64, column: i64) -> Option<usize> {
         self.cells.cell_position((row, column))
     }
 
     fn is_in_reading_order(&self) -> bool {
-        self.cells
-            .values
-            .is_sorted_by(|a, b| matches!((a, b), (Value::Pair(a, b), Value::Pair(c, d)) if (a, b) < (c, d)))
+        self.cells.is_in_reading_order || self.cells.values.is_empty()
     }
 
     /// The positions of the cells, in reading order.
@@ -117,19 +116,14 @@ pub fn width(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
 /// `rows` or `columns`: the values grouped by that half of their keys.
 pub fn lines(this: &mut Evaluator, grid: &Value, half: usize) -> Fallible<Value> {
     let on_pairs = Grid::on_pairs(this, grid)?;
-    if let Some(frame) =
-        on_pairs.cells.frame.filter(|frame| frame.area() == on_pairs.cells.values.len() as u64)
-    {
-        let axes = [frame.top..=frame.bottom, frame.left..=frame.right];
-        let at = |line: i64, along: i64| {
-            if half == 0 { on_pairs.position(line, along) } else { on_pairs.position(along, line) }
-        };
-        let line = |line: i64| {
-            Value::list(
-                axes[1 - half].clone().map(|along| on_pairs.values()[at(line, along).unwrap_or(0)].clone()),
-            )
-        };
-        return Ok(Value::list(axes[half].clone().map(line)));
+    if let Some(frame) = on_pairs.cells.rectangle() {
+        let (values, width) = (on_pairs.values(), frame.right.abs_diff(frame.left) as usize + 1);
+        let column =
+            |at: usize| Value::list((0..values.len() / width).map(|row| values[row * width + at].clone()));
+        return Ok(match half {
+            0 => Value::list(values.chunks(width).map(|row| Value::list(row.iter().cloned()))),
+            _ => Value::list((0..width).map(column)),
+        });
     }
     let mut lines = IndexMap::<Value, Values, FxBuildHasher>::default();
     for at in on_pairs.reading_order() {
@@ -175,7 +169,7 @@ pub fn rectangles(this: &mut Evaluator, arguments: &[Value], overlapping: bool) 
     for rows in tops {
         this.keep_going()?;
         rectangles.extend(lefts.clone().map(|columns| {
-            let mut values = Values::with_capacity(rows.clone().count() * columns.clone().count());
+            let mut values = Vec::with_capacity(rows.clone().count() * columns.clone().count());
             for row in rows.clone() {
                 values.extend(
                     columns
@@ -183,7 +177,7 @@ pub fn rectangles(this: &mut Evaluator, arguments: &[Value], overlapping: bool) 
                         .filter_map(|column| Some(grid.values()[grid.position(row, column)?].clone())),
                 );
             }
-            Value::Array(Array::new(None, values))
+            Value::Array(Array::new(None, values.into()))
         }));
     }
     Ok(Value::Array(Array::new(None, rectangles)))
@@ -195,12 +189,14 @@ pub fn around(this: &mut Evaluator, arguments: &[Value], corners: bool) -> Falli
     const ALL: &[(i64, i64)] = &[(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
     let (grid, (row, column)) = (Grid::of(this, &arguments[0])?, cell(this, &arguments[1])?);
     let steps = if corners { ALL } else { SIDES };
-    let mut near = Values::with_capacity(steps.len());
+    let mut near = Vec::with_capacity(steps.len());
     for (down, right) in steps {
-        let other = Value::Pair(row.wrapping_add(*down), column.wrapping_add(*right));
-        near.extend(grid.cells.position(&other).map(|_| other));
+        let (row, column) = (row.wrapping_add(*down), column.wrapping_add(*right));
+        if grid.position(row, column).is_some() {
+            near.push(Value::Pair(row, column));
+        }
     }
-    Ok(Value::Array(Array::new(None, near)))
+    Ok(Value::Array(Array::new(None, near.into())))
 }
 
 pub fn ray(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
@@ -213,7 +209,9 @@ pub fn ray(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
         Some((row.checked_add(step.0)?, column.checked_add(step.1)?))
             .filter(|&(row, column)| grid.position(row, column).is_some())
     };
-    Ok(Value::list(std::iter::successors(next(&start), next).map(|(row, column)| Value::Pair(row, column))))
+    let length = std::iter::successors(next(&start), next).count() as i64;
+    let along = |from: i64, step: i64, at: i64| from.wrapping_add(step.wrapping_mul(at + 1));
+    Ok(Value::list((0..length).map(|at| Value::Pair(along(start.0, step.0, at), along(start.1, step.1, at)))))
 }
 
 pub fn links(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
@@ -222,6 +220,7 @@ pub fn links(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
     this.list(grid.links().into_iter().map(|[a, b]| Value::pair(cell(a), cell(b))))
 }
 
+#[inline]
 pub fn ends(this: &mut Evaluator, link: &Value) -> Fallible<[Value; 2]> {
     link.as_pair().ok_or_else(|| this.expected("a link, which is a tuple of its two ends", link))
 }
@@ -229,13 +228,13 @@ pub fn ends(this: &mut Evaluator, link: &Value) -> Fallible<[Value; 2]> {
 pub fn both_ways(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
     let links = this.array(&arguments[0])?;
     this.spend(2 * (links.values.len() as u64 + u64::from(links.size)))?;
-    let mut moves = Values::with_capacity(2 * links.values.len());
+    let mut moves = Vec::with_capacity(2 * links.values.len());
     for link in &links.values {
         this.keep_going()?;
         let [a, b] = ends(this, link)?;
         moves.extend([link.clone(), Value::pair(b, a)]);
     }
-    Ok(Value::Array(Array::new(None, moves)))
+    Ok(Value::Array(Array::new(None, moves.into())))
 }
 
 pub fn sides(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {

@@ -14,10 +14,8 @@ mod walks;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use smallvec::SmallVec;
-
 use self::folds::Fold;
-use super::{Evaluator, Phase, Value};
+use super::{Evaluator, Phase, Value, try_map};
 use crate::error::Fallible;
 use crate::model::Op;
 use crate::plugins::{Named, Plugins};
@@ -135,17 +133,27 @@ impl Evaluator<'_> {
             [Expr { kind: ExprKind::Comprehension(comprehension), .. }] => {
                 self.recall(comprehension, |this| this.run_over(builtin, comprehension))
             }
-            [only] => self.eval(only).and_then(|only| self.run_builtin(builtin, &[only])),
+            [only] => self.eval(only).and_then(|only| self.run_on(builtin, [only])),
             [first, second] => {
                 let values = [self.eval(first)?, self.eval(second)?];
-                self.run_builtin(builtin, &values)
+                self.run_on(builtin, values)
             }
-            _ => {
-                let values = arguments.iter().map(|argument| self.eval(argument));
-                let values = values.collect::<Fallible<SmallVec<[Value; 4]>>>()?;
-                self.run_builtin(builtin, &values)
+            [first, second, third] => {
+                let values = [self.eval(first)?, self.eval(second)?, self.eval(third)?];
+                self.run_on(builtin, values)
             }
+            _ => try_map(arguments, |argument| self.eval(argument))
+                .and_then(|values| self.run_builtin(builtin, &values)),
         }
+    }
+
+    #[inline(always)]
+    fn run_on<const N: usize>(&mut self, builtin: &Builtin, values: [Value; N]) -> Fallible<Value> {
+        let result = self.run_builtin(builtin, &values);
+        if !values.iter().any(Value::owns_memory) {
+            std::mem::forget(values);
+        }
+        result
     }
 
     fn run_over(&mut self, builtin: &Builtin, comprehension: &Comprehension) -> Fallible<Value> {
@@ -177,12 +185,19 @@ impl Evaluator<'_> {
         result
     }
 
+    #[inline(always)]
     fn apply(&mut self, builtin: &Builtin, arguments: &[Value]) -> Fallible<Value> {
         let is_indirect =
             |value: &Value| matches!(value, Value::Guarded(..) | Value::Undefined | Value::Choice(..));
-        let Some(at) = arguments.iter().position(is_indirect).filter(|_| builtin.traits & LAZY == 0) else {
-            return (builtin.run)(self, arguments);
-        };
+        match arguments.iter().position(is_indirect) {
+            Some(at) if builtin.traits & LAZY == 0 => self.apply_within(builtin, arguments, at),
+            _ => (builtin.run)(self, arguments),
+        }
+    }
+
+    /// Applies it to what the argument at `at` holds, under its guard or among its options.
+    #[inline(never)]
+    fn apply_within(&mut self, builtin: &Builtin, arguments: &[Value], at: usize) -> Fallible<Value> {
         if builtin.traits & SHAPES != 0 && arguments[at] != Value::Undefined {
             return Err(super::convert::needs_constant(&format!("this argument of `{}`", builtin.name)));
         }

@@ -1,12 +1,10 @@
 //! `abs`, `product`, `min` and `max`.
 
-use smallvec::SmallVec;
+use std::cmp::Ordering;
 
 use crate::error::{Cause, Fallible, Fault};
-use crate::eval::{Evaluator, Value};
+use crate::eval::{Evaluator, Value, try_map};
 use crate::model::{Op, Term};
-
-type Few<T> = SmallVec<[T; 16]>;
 
 pub fn abs(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
     if let Some(value) = arguments[0].as_int() {
@@ -30,9 +28,7 @@ pub fn extreme(this: &mut Evaluator, op: Op, arguments: &[Value]) -> Fallible<Va
         [Value::Range(low, high)] if low <= high => {
             return Ok(Value::Int(if op == Op::Min { *low } else { *high }));
         }
-        [a, b] if a.plain().is_some() && a.plain() == b.plain() => {
-            return Ok(if a.plain_order(b).is_le() == (op == Op::Min) { a } else { b }.clone());
-        }
+        &[Value::Pair(a, b)] => return Ok(Value::Int(if op == Op::Min { a.min(b) } else { a.max(b) })),
         [collection] => {
             listed = this.array(collection)?;
             &listed.values[..]
@@ -42,9 +38,18 @@ pub fn extreme(this: &mut Evaluator, op: Op, arguments: &[Value]) -> Fallible<Va
     let Some((first, rest)) = items.split_first() else {
         return Err(Fault::caused(Cause::Undefined, "there is no smallest or largest of nothing"));
     };
+    if let kind @ Some(_) = first.plain()
+        && rest.iter().all(|item| item.plain() == kind)
+    {
+        let wanted = if op == Op::Min { Ordering::Less } else { Ordering::Greater };
+        return Ok(rest
+            .iter()
+            .fold(first, |best, item| if item.plain_order(best) == wanted { item } else { best })
+            .clone());
+    }
     if items.iter().any(|item| matches!(item, Value::Int(_) | Value::Number(_)) || item.kind() == "a number")
     {
-        let numbers = items.iter().map(|item| this.number(item)).collect::<Fallible<Few<Term>>>()?;
+        let numbers = try_map(items, |item| this.number(item))?;
         return Ok(Value::Number(this.model.terms.extreme(op, &numbers)));
     }
     rest.iter().try_fold(first.clone(), |best, item| {

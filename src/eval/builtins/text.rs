@@ -1,5 +1,7 @@
 //! Functions on text. Text that depends on variables is a choice, or a list of characters.
 
+use std::borrow::Cow;
+
 use crate::error::{Fallible, Fault};
 use crate::eval::convert::needs_constant;
 use crate::eval::{Evaluator, Keys, Phase, Value};
@@ -9,12 +11,15 @@ use crate::syntax::Operator;
 const MOST_SPELLINGS: u64 = 100_000;
 
 /// A text, or a constant list of characters.
-fn string(this: &mut Evaluator, value: &Value) -> Fallible<String> {
+fn string<'v>(this: &mut Evaluator, value: &'v Value) -> Fallible<Cow<'v, str>> {
+    if let Some(text) = value.as_str() {
+        return Ok(text);
+    }
     if !value.is_constant() && !value.is_numeric() {
         return Err(needs_constant("this text"));
     }
     let text = if value.is_array() { this.canonical(value)? } else { value.clone() };
-    text.as_text().ok_or_else(|| this.expected("a text", value))
+    text.as_text().map(Cow::Owned).ok_or_else(|| this.expected("a text", value))
 }
 
 pub fn int(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
@@ -22,6 +27,7 @@ pub fn int(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
         Value::Bool(truth) => Value::Int((*truth).into()),
         Value::Condition(term) => Value::Number(*term),
         same @ (Value::Int(_) | Value::Number(_) | Value::Blank) => same.clone(),
+        Value::Char(only) => only.to_digit(10).map_or(Value::Blank, |digit| Value::Int(digit.into())),
         text => string(this, text)?
             .trim()
             .parse()
@@ -80,13 +86,17 @@ pub fn upper(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
 }
 
 pub fn split(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
-    let (text, separator) = (string(this, &arguments[0])?, string(this, &arguments[1])?);
+    let text = string(this, &arguments[0])?;
+    if let Value::Char(separator) = arguments[1] {
+        return Ok(Value::list(text.split([separator]).map(Value::text)));
+    }
+    let separator = string(this, &arguments[1])?;
     if separator.is_empty() {
         return Err(
             Fault::new("the separator is empty").help("a text already serves as the list of its characters")
         );
     }
-    Ok(Value::list(text.split(&separator).map(Value::text)))
+    Ok(Value::list(text.split(&*separator).map(Value::text)))
 }
 
 pub fn join(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {

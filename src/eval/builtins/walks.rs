@@ -7,7 +7,7 @@ use crate::error::{Fallible, Fault};
 use crate::eval::partial::never_defined;
 use crate::eval::statement::ELEMENTS_PER_VARIABLE;
 use crate::eval::value::Network;
-use crate::eval::{Evaluator, Keys, Value, within_limit};
+use crate::eval::{Evaluator, Keys, Value, try_map, within_limit};
 use crate::model::{Intervals, Term};
 
 impl Network {
@@ -19,7 +19,7 @@ impl Network {
 
 pub fn walks(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
     let moves = this.constants(&arguments[0], "the moves of a walk")?;
-    let moves = moves.values.iter().map(|step| ends(this, step)).collect::<Fallible<Vec<_>>>()?;
+    let moves = try_map(&moves.values, |step| ends(this, step))?;
     let (vertices, limits) = if arguments[1].is_array() {
         let limits = this.constants(&arguments[1], "the limits of a walk")?;
         let vertices =
@@ -40,10 +40,7 @@ pub fn walks(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
         None => Err(Fault::new(format!("a move reaches {end}, which has no limit"))
             .help("the keys of the limits are the vertices")),
     };
-    let moves = moves
-        .iter()
-        .map(|[from, to]| Ok(Value::Pair(position(from)?, position(to)?)))
-        .collect::<Fallible<_>>()?;
+    let moves = try_map(&moves, |[from, to]| Fallible::Ok(Value::Pair(position(from)?, position(to)?)))?;
     let limits = limits.into_iter().map(|limit| limit as u32).collect();
     Ok(Value::Walks(Rc::new(Network { moves: Keys::new(moves), vertices, limits })))
 }
