@@ -443,6 +443,19 @@ fn json_supplies_values_by_name() {
 }
 
 #[test]
+fn json_arrays_are_cut_at_their_own_commas_only() {
+    const TEXTS: &str = "given x: lines of list of text show x";
+    let texts = json!([["a,b", "]", "[[", "}"], [], ["\"],", "\\", "é\\\"{"], ["x".repeat(600)]]);
+    let object = json!({ "x": texts });
+    for text in [object.to_string(), serde_json::to_string_pretty(&object).unwrap()] {
+        reads(TEXTS, &format!("{text} {text}\n{text}"), &[texts.clone(), texts.clone(), texts.clone()]);
+    }
+    reads(TEXTS, "{\"x\": [ [ ] ,\t[ \"a\" ] ] }", &[json!([[], ["a"]])]);
+    refuses(TEXTS, r#"{"x": [[{"a": 1, "b": [2, {}]}], ["c"]]}"#, 0, 1, "an object does not fit");
+    refuses(TEXTS, r#"{"x": [{"a": [1, {}], "b": "}"}, ["c"]]}"#, 0, 1, "an object does not fit");
+}
+
+#[test]
 fn json_errors_have_their_place() {
     refuses(DIGITS, "{\"x\": [\n[1, 2],\n[2, 100]]}", 0, 3, "from 1 to 99");
     refuses(COUNTS, "{\"x\": [\n[1],\n[2, 1],\n[0, 0]]}", 0, 2, "1 cell");

@@ -38,12 +38,18 @@ fn unfit<'j>(json: &'j str, expected: &str) -> Flaw<'j> {
 fn elements(json: &str) -> Decoding<'_, impl Iterator<Item = &str>> {
     let mut rest = json.strip_prefix('[').ok_or_else(|| unfit(json, "an array"))?;
     Ok(std::iter::from_fn(move || {
-        let (bytes, mut end, mut depth) = (rest.as_bytes(), 0, 0usize);
+        let (bytes, mut end, mut arrays, mut objects) = (rest.as_bytes(), 0, 0usize, 0usize);
         loop {
             match *bytes.get(end)? {
-                b',' | b']' if depth == 0 => break,
-                b'[' | b'{' => depth += 1,
-                b']' | b'}' => depth -= 1,
+                b',' | b']' if arrays + objects == 0 => break,
+                // Within an inner array, only brackets and quotes matter.
+                b'[' => {
+                    arrays += 1;
+                    end += memchr::memchr3(b'[', b']', b'"', &bytes[end + 1..])?;
+                }
+                b']' => arrays -= 1,
+                b'{' if arrays == 0 => objects += 1,
+                b'}' if arrays == 0 => objects -= 1,
                 b'"' => {
                     end += 1;
                     while bytes[end] != b'"' {

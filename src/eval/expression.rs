@@ -96,11 +96,10 @@ impl Evaluator<'_> {
         expression: &Expr,
         make: impl FnOnce(&mut Self) -> Fallible<Value>,
     ) -> Fallible<Value> {
-        let address = std::ptr::from_ref(expression).addr();
-        if let Some(value) = self.literals.get(&address) {
+        if let Some(value) = self.literals.get(&address(expression)) {
             return Ok(value.clone());
         }
-        make(self).inspect(|value| drop(self.literals.insert(address, value.clone())))
+        make(self).inspect(|value| drop(self.literals.insert(address(expression), value.clone())))
     }
 
     /// `what` names the thing for the error.
@@ -192,6 +191,10 @@ impl Evaluator<'_> {
         let values = try_map(elements, |element| self.eval(element))?.into();
         checked(Value::tuple(values))
     }
+}
+
+pub fn address(expression: &Expr) -> usize {
+    std::ptr::from_ref(expression).addr()
 }
 
 fn is_written_out(item: &Item) -> bool {

@@ -150,9 +150,16 @@ impl Keys {
     #[inline(always)]
     pub fn cell_position(&self, (row, column): (i64, i64)) -> Option<usize> {
         match &self.finder {
-            Finder::Dense(frame, slots) => (slots[frame.slot(row, column)?] as usize).checked_sub(1),
+            Finder::Dense(..) => self.dense_position(row, column),
             _ => self.search(&Value::Pair(row, column)),
         }
+    }
+
+    /// Finds a cell, but only among keys that fill much of their frame.
+    #[inline(always)]
+    pub fn dense_position(&self, row: i64, column: i64) -> Option<usize> {
+        let Finder::Dense(frame, slots) = &self.finder else { return None };
+        (*slots.get(frame.slot(row, column)?)? as usize).checked_sub(1)
     }
 
     fn character_position(&self, wanted: char) -> Option<usize> {

@@ -71,9 +71,14 @@ pub fn on_integers(operator: Operator, a: i64, b: i64) -> Option<i64> {
 impl<'a> Names<'a> {
     #[inline(always)]
     pub fn slot(self, slot: Slot) -> &'a Value {
+        &self.stack[self.place(slot)]
+    }
+
+    #[inline(always)]
+    pub fn place(self, slot: Slot) -> usize {
         match slot {
-            Slot::Global(slot) => &self.stack[slot],
-            Slot::Local(slot) => &self.stack[self.frame + slot],
+            Slot::Global(slot) => slot,
+            Slot::Local(slot) => self.frame + slot,
         }
     }
 
@@ -91,9 +96,18 @@ impl<'a> Names<'a> {
     #[inline(never)]
     fn element(&self, array: &Expr, key: &Expr) -> Option<&'a Value> {
         if let (ExprKind::Name(array), ExprKind::Name(key)) = (&array.kind, &key.kind)
-            && let Value::Array(array) = self.slot(*array)
+            && let Some(Value::Array(array)) = self.stack.get(self.place(*array))
+            && let Some(key) = self.stack.get(self.place(*key))
         {
-            return array.values.get(array.position(self.slot(*key))?);
+            match (&array.keys, key) {
+                (None, &Value::Int(key)) => return array.values.get(usize::try_from(key - 1).ok()?),
+                (Some(keys), &Value::Pair(row, column))
+                    if let Some(position) = keys.dense_position(row, column) =>
+                {
+                    return array.values.get(position);
+                }
+                _ => {}
+            }
         }
         self.any_element(array, key)
     }

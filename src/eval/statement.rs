@@ -150,10 +150,8 @@ impl Evaluator<'_> {
 
     #[inline(always)]
     fn slot_mut(&mut self, slot: Slot) -> &mut Value {
-        match slot {
-            Slot::Global(slot) => &mut self.stack[slot],
-            Slot::Local(slot) => &mut self.stack[self.frame + slot],
-        }
+        let place = self.names().place(slot);
+        &mut self.stack[place]
     }
 
     #[inline(never)]

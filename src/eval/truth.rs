@@ -5,6 +5,7 @@ use std::mem::ManuallyDrop;
 use smallvec::SmallVec;
 
 use super::compare::compare_simply;
+use super::expression::address;
 use super::quick::Names;
 use super::{Evaluator, Phase, Value};
 use crate::error::Fallible;
@@ -87,7 +88,10 @@ impl Evaluator<'_> {
         let names = Names { stack: &self.stack, frame: self.frame };
         let mut spares = (ManuallyDrop::new(Value::Blank), ManuallyDrop::new(Value::Blank));
         if let Some(left) = names.operand(first, &mut spares.0)
-            && let Some(right) = names.operand(second, &mut spares.1)
+            && let Some(right) = match second.kind {
+                ExprKind::Text(_) | ExprKind::List(_) => self.literals.get(&address(second)),
+                _ => names.operand(second, &mut spares.1),
+            }
             && let Some(truth) = compare_simply(&mut self.model.terms, comparison, left, right)
         {
             return Ok(truth);

@@ -97,10 +97,24 @@ impl Intervals {
 
 impl FromIterator<i64> for Intervals {
     fn from_iter<I: IntoIterator<Item = i64>>(values: I) -> Self {
-        let mut sorted = SmallVec::<[i64; 32]>::new();
-        values.into_iter().for_each(|value| sorted.push(value));
+        // The usual values, which are small, need no sorting.
+        let (mut small, mut sorted) = (0u64, Vec::new());
+        values.into_iter().for_each(|value| match value {
+            0..63 => small |= 1 << value,
+            _ => sorted.push(value),
+        });
+        let mut set = Self(SmallVec::with_capacity((small & !(small << 1)).count_ones() as usize));
+        while small != 0 {
+            let (low, carried) = (small.trailing_zeros().into(), small + (small & small.wrapping_neg()));
+            let high = i64::from(carried.trailing_zeros()) - 1;
+            if sorted.is_empty() {
+                set.0.push([low, high])
+            } else {
+                sorted.extend(low..=high)
+            }
+            small &= carried;
+        }
         sorted.sort_unstable();
-        let mut set = Self::default();
         for &value in &sorted {
             match set.0.last_mut() {
                 Some([_, high]) if value <= high.saturating_add(1) => *high = value,
@@ -108,5 +122,24 @@ impl FromIterator<i64> for Intervals {
             }
         }
         set
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::Intervals;
+
+    #[test]
+    fn a_collected_set_has_its_values_in_pieces_that_do_not_touch() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let (low, count) = (random.i64(-8..64), random.usize(..20));
+            let values: Vec<i64> = (0..count).map(|_| random.i64(low..low + 12)).collect();
+            let set: Intervals = values.iter().copied().collect();
+            assert!(set.values().eq(BTreeSet::from_iter(values)));
+            assert!(set.pieces().windows(2).all(|pair| pair[0][1] + 1 < pair[1][0]));
+        }
     }
 }

@@ -105,7 +105,12 @@ impl Lattice {
 }
 
 fn repeat(character: char, times: usize, out: &mut String) {
-    out.extend(std::iter::repeat_n(character, times));
+    (0..times).for_each(|_| out.push(character));
+}
+
+/// In columns of a terminal.
+fn width_of(label: &str) -> usize {
+    if label.bytes().all(|byte| byte.is_ascii_graphic()) { label.len() } else { label.width() }
 }
 
 pub fn end_line(out: &mut String) {
@@ -114,7 +119,7 @@ pub fn end_line(out: &mut String) {
 }
 
 pub fn draw(board: &Board, out: &mut String) {
-    let widest = board.squares.iter().filter_map(|square| Some(square.label.as_ref()?.width())).max();
+    let widest = board.squares.iter().filter_map(|square| square.label.as_deref().map(width_of)).max();
     if board.regions.is_some() || !board.strokes.is_empty() {
         draw_lattice(board, widest.unwrap_or(1).max(1), out);
     } else {
@@ -148,7 +153,7 @@ fn draw_squares(board: &Board, widest: Option<usize>, out: &mut String) {
 
 /// Writes a square's label, or else `mark`, at the right of `width` columns.
 fn write_square(square: &Square, width: usize, filler: char, mark: char, out: &mut String) {
-    repeat(filler, width - square.label.as_ref().map_or(1, |label| label.width()), out);
+    repeat(filler, width - square.label.as_deref().map_or(1, width_of), out);
     match &square.label {
         Some(label) => out.push_str(label),
         None if square.shaded => out.push(SHADE),

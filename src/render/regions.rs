@@ -2,7 +2,8 @@
 
 #![allow(clippy::mutable_key_type, reason = "a value's caches take no part in its hash")]
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::eval::Value;
 
@@ -81,16 +82,20 @@ pub fn evident(grid: &Grid, width: usize) -> Option<Vec<usize>> {
 
 /// The boxes of a Latin square in which each box, too, holds every value once.
 fn boxes(grid: &Grid, side: usize) -> Option<Vec<usize>> {
-    if grid.len() != side * side || grid.iter().collect::<FxHashSet<_>>().len() != side {
-        return None;
-    }
+    (grid.len() == side * side).then_some(())?;
+    let mut values = IndexSet::<_, FxBuildHasher>::default();
+    let numbers: Vec<usize> = grid.iter().map(|value| values.insert_full(value).0).collect();
+    (values.len() == side).then_some(())?;
     let blocks = |height: usize| {
-        let block = |at: usize| at / side / height * height + at % side / (side / height);
-        let mut seen = FxHashSet::with_capacity_and_hasher(grid.len(), Default::default());
-        let distinct = (0..grid.len()).all(|at| seen.insert((block(at), grid[at])));
-        distinct.then(|| (0..grid.len()).map(block).collect())
+        let across: Vec<usize> = (0..side).map(|column| column / (side / height)).collect();
+        let mut blocks = Vec::with_capacity(grid.len());
+        (0..side).for_each(|row| blocks.extend(across.iter().map(|across| row / height * height + across)));
+        let mut seen = vec![false; grid.len()];
+        let is_new =
+            |(block, number): (&usize, &usize)| !std::mem::replace(&mut seen[block * side + number], true);
+        blocks.iter().zip(&numbers).all(is_new).then_some(blocks)
     };
     let mut heights: Vec<usize> = (2..side).filter(|&height| side.is_multiple_of(height)).collect();
     heights.sort_by_key(|&height| height.abs_diff(side / height));
-    blocks(1).and(blocks(side)).and_then(|_: Vec<usize>| heights.into_iter().find_map(blocks))
+    blocks(1).and(blocks(side)).and_then(|_| heights.into_iter().find_map(blocks))
 }

@@ -1,12 +1,15 @@
 //! `sum`, `count`, `all` and `any`. Over a comprehension they never build its list.
 
+use std::mem::ManuallyDrop;
+
 use crate::error::Fallible;
 use crate::eval::arithmetic::fitting;
+use crate::eval::compare::compare_simply;
 use crate::eval::comprehension::Rounds;
 use crate::eval::truth::Truth;
 use crate::eval::{Evaluator, Value};
 use crate::model::Term;
-use crate::syntax::{Comprehension, Item};
+use crate::syntax::{Clause, Comprehension, ExprKind, Item, Pattern, PatternKind};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fold {
@@ -41,7 +44,13 @@ impl Fold {
 
     pub fn of_comprehension(self, this: &mut Evaluator, comprehension: &Comprehension) -> Fallible<Value> {
         this.strictly(matches!(self, Self::All | Self::Any), |this| {
-            self.total(this, |this, total| this.each_round(comprehension, total))
+            self.total(this, |this, total| match total.add_comparisons(this, comprehension) {
+                Some(rounds) => this.spend(rounds),
+                None => {
+                    total.restart(this);
+                    this.each_round(comprehension, total)
+                }
+            })
         })
     }
 
@@ -76,6 +85,42 @@ impl Rounds for Total {
 }
 
 impl Total {
+    /// Runs a short `x == y for x in xs`, or the like, without binding `x`. Gives the number of rounds,
+    /// or `None` for anything unusual.
+    fn add_comparisons(&mut self, this: &mut Evaluator, comprehension: &Comprehension) -> Option<u64> {
+        const MOST_ROUNDS: usize = 1 << 10;
+        let [Clause::For(Pattern { kind: PatternKind::Name(bound), .. }, items)] = &comprehension.clauses[..]
+        else {
+            return None;
+        };
+        let ExprKind::Compare(left, rest) = &comprehension.item.value.kind else { return None };
+        let [(comparison, right)] = &rest[..] else { return None };
+        let is_fixed = match right.kind {
+            ExprKind::Name(other) => other != *bound,
+            _ => matches!(right.kind, ExprKind::Int(_) | ExprKind::Char(_)),
+        };
+        (is_fixed && self.fold != Fold::Sum && matches!(left.kind, ExprKind::Name(slot) if slot == *bound))
+            .then_some(())?;
+        let (items, right) = (this.names().peek(items)?.clone(), this.eval(right).ok()?);
+        let mut add = |item: &Value| {
+            let truth = compare_simply(&mut this.model.terms, *comparison, item, &right)?;
+            self.add_truth(this, truth, true.into());
+            Some(1)
+        };
+        match &items {
+            Value::Array(array) if array.values.len() <= MOST_ROUNDS => array.values.iter().map(add).sum(),
+            Value::Text(text) if text.len() <= MOST_ROUNDS => {
+                text.chars().map(|only| add(&ManuallyDrop::new(Value::Char(only)))).sum()
+            }
+            _ => None,
+        }
+    }
+
+    fn restart(&mut self, this: &mut Evaluator) {
+        self.constant = 0;
+        this.summands.truncate(self.start);
+    }
+
     #[inline]
     fn add_number(&mut self, this: &mut Evaluator, item: &Value, present: Truth) -> Fallible<()> {
         match (item.as_int(), present.known) {
