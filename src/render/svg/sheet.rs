@@ -8,7 +8,7 @@ use crate::error::Error;
 
 const MOST_PICTURES: usize = 1000;
 const MARGIN: i64 = 16;
-const GUTTER: i64 = 32;
+const GUTTER: i64 = 64;
 /// Pictures stand side by side up to this width, at which they still read well across a page.
 const PAGE_WIDTH: i64 = 900;
 const CAPTION_SIZE: i64 = 15;
