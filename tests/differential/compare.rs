@@ -46,7 +46,15 @@ fn reference(case: &Case, program: &Program, puzzle: &str) -> Result<Expected, E
     if case.assignments() <= MOST_SWEPT {
         return swept(case, puzzle);
     }
-    let outcomes = solve(program, Some(puzzle), at_level(case.weakest), Task::First(MOST_SOLUTIONS + 1))?;
+    // The plain meaning shares no mistake with lowering, so it has a try until the first report of progress.
+    let (options, task) = (at_level(Prune::Forward), Task::First(MOST_SOLUTIONS + 1));
+    let stop = options.stop.clone();
+    let mut solver = Solver::new(program, options);
+    solver.on_progress(move |_| stop.request());
+    let mut outcomes = solve_on(solver, Data::text("data.txt", puzzle), task)?;
+    if outcomes[0].summary.status == Status::Unknown {
+        outcomes = solve(program, Some(puzzle), at_level(case.weakest), task)?;
+    }
     Ok(Expected { solutions: solutions_of(&outcomes[0]), objective: outcomes[0].summary.objective })
 }
 
