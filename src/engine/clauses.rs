@@ -94,6 +94,11 @@ impl Clauses {
     }
 
     #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.arena.is_empty()
+    }
+
+    #[inline]
     pub fn literals(&self, clause: u32) -> &[Lit] {
         let start = clause as usize + 1;
         &self.arena[start..start + self.arena[clause as usize].word as usize]

@@ -181,7 +181,7 @@ impl Network {
 
     fn read_trail(&mut self, store: &mut Store) -> Outcome {
         // Neighboring words mostly wake the same block, so that is gathered in a register.
-        let mut gathered = Wake::default();
+        let (mut gathered, has_clauses) = (Wake::default(), !self.clauses.is_empty());
         while let Some(&Entry { claim, old, .. }) = store.trail.get(self.head) {
             self.head += 1;
             let (word, is_mask) = (claim.index(), !claim.is_bound());
@@ -190,7 +190,9 @@ impl Network {
             if last != 0 {
                 remove_from_peers(self.peers.row(word), store, claim.word, new)?;
             }
-            self.clauses.propagate(store, claim, old ^ new, last)?;
+            if has_clauses {
+                self.clauses.propagate(store, claim, old ^ new, last)?;
+            }
             let Hooks { bits, block, is_charged, has_more } = self.hooks[word];
             if block != gathered.block && bits != 0 {
                 self.agenda.wake(std::mem::replace(&mut gathered, Wake { block, bits: 0 }));
