@@ -88,10 +88,12 @@ impl Counter<'_, '_> {
                 _ if let Some(pool) = self.crew.threads.pool_after(self.started) => {
                     let (busy, threads) = (AtomicUsize::new(0), pool.current_num_threads());
                     let team = Team { terms, stop, cubes: cubes.into(), tree: tree.into(), busy, threads };
-                    let (working, finished) = crossbeam_channel::bounded(0);
+                    let (working, finished) = crossbeam_channel::unbounded();
                     pool.in_place_scope(|scope| {
                         team.spawn(scope, problem.clone(), working);
-                        while finished.recv_timeout(REPORT_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                        while finished.recv_timeout(REPORT_INTERVAL).err()
+                            != Some(RecvTimeoutError::Disconnected)
+                        {
                             self.crew.reporter.report(progress(*team.tree()));
                         }
                     });
@@ -126,14 +128,19 @@ impl Team<'_> {
         self.cubes.lock().expect("no thread panics").pop()
     }
 
-    /// Nothing is sent on `working`: it closes when the last subtree has ended.
-    fn spawn<'s>(&'s self, scope: &Scope<'s>, problem: Problem, working: Sender<()>) {
+    /// `working` closes when the last subtree has ended.
+    fn spawn<'s>(&'s self, scope: &Scope<'s>, problem: Problem, working: Sender<Problem>) {
         self.busy.fetch_add(1, Ordering::Relaxed);
-        // A copy of the thread's own keeps the words that two threads write off one cache line.
-        scope.spawn(move |scope| self.work(scope, problem.clone(), working));
+        scope.spawn(move |scope| {
+            // A copy of its own keeps what two threads write off one cache line. The other thread's
+            // memory is freed elsewhere, or this one would be handed it again.
+            let own = problem.clone();
+            drop(working.send(problem));
+            self.work(scope, own, working);
+        });
     }
 
-    fn work<'s>(&'s self, scope: &Scope<'s>, mut problem: Problem, working: Sender<()>) {
+    fn work<'s>(&'s self, scope: &Scope<'s>, mut problem: Problem, working: Sender<Problem>) {
         while !self.stop.requested() {
             let mut counted = Tree::default();
             let step = counted.advance(&mut problem, self.terms);
