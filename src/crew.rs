@@ -28,9 +28,9 @@ impl Threads {
         (self.count, self.delay) = (count, delay);
     }
 
-    /// The threads, if a search that began at `started` has lasted long enough to gain from them.
-    pub fn pool_after(&mut self, started: Instant) -> Option<&ThreadPool> {
-        (self.count > 1 && started.elapsed() >= self.delay).then_some(())?;
+    /// The threads, if a search that began at `started` has lasted for so many delays.
+    pub fn pool_after(&mut self, started: Instant, delays: u32) -> Option<&ThreadPool> {
+        (self.count > 1 && started.elapsed() >= self.delay.saturating_mul(delays)).then_some(())?;
         if self.pool.is_none() {
             self.pool = ThreadPoolBuilder::new().num_threads(self.count).build().ok();
             // Where the system has no threads to give, the search goes on alone.

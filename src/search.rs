@@ -12,6 +12,8 @@ use crate::eval::Shown;
 use crate::solver::Solver;
 use crate::task::{Progress, Shard, Stats, Status, Summary, Task};
 
+/// A race gains less from threads than a count does, so it waits this many times as long for them.
+const RACE_DELAYS: u32 = 10;
 /// After this many improvements in a row that each came at once, the search tries larger steps.
 const EASY_IMPROVEMENTS: u32 = 8;
 
@@ -202,8 +204,7 @@ impl<'s, 'p> Search<'s, 'p> {
         };
         if !(self.stage == Stage::Found && !stopped && problem.next_trails()) {
             if self.stage == Stage::Found {
-                // The rivals do not know of the solution, and would find it again.
-                self.rivals = None;
+                self.rivals.iter_mut().for_each(|rivals| rivals.pass_over(&problem.engine));
                 let nodes = problem.engine.nodes;
                 problem.engine.move_on();
                 self.stats.nodes += problem.engine.nodes - nodes;
@@ -235,7 +236,7 @@ impl<'s, 'p> Search<'s, 'p> {
             };
             let before = work(engine, &self.rivals);
             let step = match &mut self.rivals {
-                Some(rivals) if let Some(pool) = threads.pool_after(self.started) => {
+                Some(rivals) if let Some(pool) = threads.pool_after(self.started, 0) => {
                     rivals.race(engine, pool, &mut report)
                 }
                 _ => engine.search(),
@@ -257,7 +258,7 @@ impl<'s, 'p> Search<'s, 'p> {
                 Step::Pause => {
                     report(engine);
                     if engine.can_race()
-                        && let Some(pool) = threads.pool_after(self.started)
+                        && let Some(pool) = threads.pool_after(self.started, RACE_DELAYS)
                     {
                         self.rivals = Some(Rivals::of(engine, pool.current_num_threads() - 1));
                     }

@@ -55,9 +55,9 @@ impl<'p> Solver<'p> {
 
     /// Lets a search that has lasted for `delay` go on with `threads` threads. The default is one.
     ///
-    /// They share out a count, or race for an optimum or for one or two solutions. Counts, optima and
-    /// verdicts are the same with any number, but which of several solutions comes first may vary.
-    /// To spread many puzzles over threads, see [`Data::into_puzzles`].
+    /// They share out a count, or after ten times as long race for an optimum or for one or two solutions.
+    /// Counts, optima and verdicts are the same with any number, but which of several solutions comes
+    /// first may vary. To spread many puzzles over threads, see [`Data::into_puzzles`].
     pub fn use_threads(&mut self, threads: usize, delay: Duration) {
         self.crew.threads.set(threads, delay);
     }

@@ -133,6 +133,9 @@ fn rivals_agree_on_optima_and_verdicts() {
             assert_eq!(race(ruler, Task::Count).count, 2);
             assert_eq!(race(pigeons, Task::First(1)).status, Status::Unsolvable);
             assert_eq!(race(QUEENS, Task::Unique).status, Status::Multiple);
+            let unmirrored =
+                format!("{ruler} require m[2] < m[8] - m[7]").replace("minimize m[8]", "require m[8] <= 34");
+            assert_eq!(race(&unmirrored, Task::Unique).status, Status::Unique);
         }
     }
 }

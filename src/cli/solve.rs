@@ -12,6 +12,8 @@ use super::{append, report, spread, tree};
 
 /// Work that takes less than this would gain nothing from threads.
 pub const THREAD_DELAY: Duration = Duration::from_millis(3);
+/// Each thread must repeat what the first puzzle prepared for the rest, which seldom takes longer than this.
+const LONGEST_WARM_UP: Duration = Duration::from_millis(5);
 
 pub fn run(arguments: Arguments, console: SharedConsole, stop: Stop) -> Exit {
     let solved = Program::load(&arguments.model).map_err(Halt::Failed).and_then(|program| {
@@ -58,11 +60,14 @@ fn solve_all(program: &Program, results: &Results<Console>, console: &SharedCons
     if let Some(shard) = arguments.shard {
         return solve_shard(program, data, shard, &mut solver, results, console);
     }
-    let mut done = 0;
-    while threads == 1 || done == 0 || started.elapsed() < THREAD_DELAY {
+    let (mut done, mut warm_up) = (0, Duration::ZERO);
+    while threads == 1 || done == 0 || started.elapsed() < THREAD_DELAY + 2 * warm_up {
         done += 1;
         if !results.solve(&mut solver, &mut data, done)? {
             return Ok(());
+        }
+        if done == 1 {
+            warm_up = started.elapsed().min(LONGEST_WARM_UP);
         }
     }
     spread::solve((done + 1..).zip(data.into_puzzles(program)), program, arguments, stop, console)

@@ -85,7 +85,7 @@ impl Counter<'_, '_> {
                 _ if stop.requested() => break false,
                 Step::Exhausted if let Some(cube) = cubes.pop() => problem.engine.start(&cube, u64::MAX),
                 Step::Exhausted => break true,
-                _ if let Some(pool) = self.crew.threads.pool_after(self.started) => {
+                _ if let Some(pool) = self.crew.threads.pool_after(self.started, 1) => {
                     let (busy, threads) = (AtomicUsize::new(0), pool.current_num_threads());
                     let team = Team { terms, stop, cubes: cubes.into(), tree: tree.into(), busy, threads };
                     let (working, finished) = crossbeam_channel::unbounded();

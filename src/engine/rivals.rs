@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rayon::ThreadPool;
 
 use super::learning::Temper;
-use super::{Engine, Lit, Method, Order, Step};
+use super::{Engine, Lit, Method, Order, State, Step};
 
 /// Learned clauses are shared up to this glue and this length.
 const SHARED: (u32, usize) = (4, 30);
@@ -42,6 +42,8 @@ pub struct Rivals {
     engines: Vec<Engine>,
     /// By seat, from 1.
     inboxes: Vec<Mutex<Clauses>>,
+    /// A clause that only the first solution breaks, once a second is sought.
+    seen: Option<Vec<Lit>>,
 }
 
 impl Rivals {
@@ -49,7 +51,7 @@ impl Rivals {
     pub fn of(engine: &mut Engine, count: usize) -> Self {
         (engine.seat, engine.pause_interval) = (Some(Seat::default()), WORK_BETWEEN_PAUSES);
         let engines = (1..=count).map(|number| engine.clone().into_rival(number)).collect();
-        Self { engines, inboxes: (0..count).map(|_| Mutex::default()).collect() }
+        Self { engines, inboxes: (0..count).map(|_| Mutex::default()).collect(), seen: None }
     }
 
     /// Searches until any engine has an answer, and leaves that one in `own`.
@@ -58,7 +60,10 @@ impl Rivals {
         let run = |engine: &mut Engine, on_pause: &mut dyn FnMut(&Engine)| {
             while !is_over.load(Ordering::Relaxed) {
                 let step = engine.search();
-                if step != Step::Pause {
+                let is_broken = |clause: &Vec<Lit>| clause.iter().all(|&lit| engine.store.refutes(lit));
+                if step == Step::Solution && self.seen.as_ref().is_some_and(is_broken) {
+                    engine.move_on();
+                } else if step != Step::Pause {
                     is_over.store(true, Ordering::Relaxed);
                     return step;
                 }
@@ -85,6 +90,11 @@ impl Rivals {
         }
     }
 
+    /// Has the others pass over the solution in `winner`, should they come to it.
+    pub fn pass_over(&mut self, winner: &Engine) {
+        self.seen = Some(winner.blocking_clause());
+    }
+
     /// Passes on the bound that the solution in `winner` has given.
     pub fn demand(&mut self, bound: Lit, winner: &Engine) {
         for engine in &mut self.engines {
@@ -102,12 +112,13 @@ impl Rivals {
 }
 
 impl Engine {
-    /// Whether it wants few solutions, and is free to choose its way of searching.
+    /// Whether it has met a dead end, wants few solutions, and is free to choose its way of searching.
     pub fn can_race(&self) -> bool {
         matches!(self.settings.method, Method::Adaptive | Method::Learn)
             && self.settings.order == Order::Auto
             && self.settings.chooser.is_none()
             && self.strategy.is_blocking()
+            && self.failures > 0
             && self.log.is_none()
     }
 

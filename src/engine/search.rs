@@ -301,7 +301,7 @@ impl Engine {
     }
 
     /// A clause that only the solution in the store breaks.
-    fn blocking_clause(&self) -> Vec<Lit> {
+    pub(super) fn blocking_clause(&self) -> Vec<Lit> {
         if self.variables.iter().all(|variable| variable.role != Role::Helper) {
             return self.levels.iter().map(|level| !level.decision.lit).collect();
         }
