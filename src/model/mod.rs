@@ -9,16 +9,17 @@ mod formula;
 pub mod graph;
 mod intervals;
 mod meaning;
+mod numbers;
 pub mod sequence;
 mod substitute;
 mod terms;
 mod walk;
 
 use crate::error::Span;
-pub use build::{Overflow, binary_bounds};
 pub use formula::{Formula, Registers};
 pub use intervals::Intervals;
 pub use meaning::{Assignment, apply, binary};
+pub use numbers::{Overflow, binary_bounds};
 pub use substitute::Substitution;
 pub use terms::{Op, Term, Terms};
 pub use walk::Walk;

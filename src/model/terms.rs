@@ -128,7 +128,7 @@ pub struct Terms {
     /// The terms of the smallest constants, once they are made.
     constants: [Term; 64],
     /// Working space for [`Self::linear`].
-    pub(super) sum: super::build::Sum,
+    pub(super) sum: super::numbers::Sum,
     pub walks: Vec<Walk>,
     pub plugins: Plugins,
 }
