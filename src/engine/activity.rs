@@ -45,8 +45,6 @@ pub(super) struct Activity {
     /// Each earlier such number, with its rank and the length of the trail when it was left.
     passed: Vec<(u8, u32, u32)>,
     increment: f64,
-    /// By word, once there is an aim: the bit to try before its phase, if it has just one.
-    targets: Vec<u64>,
     /// By word: the bits to try first, or for a pair of bounds the value.
     pub phases: Vec<u64>,
     /// The phases are those of the best solution, and come before all else.
@@ -191,17 +189,6 @@ impl Activity {
         }
     }
 
-    /// Steers the search back to the values that the first `length` entries of the trail gave.
-    pub fn aim(&mut self, store: &Store, length: usize) {
-        self.targets.resize(self.phases.len(), 0);
-        for entry in &store.trail[..length] {
-            if let Some((word, mask)) = entry.claim.as_mask() {
-                self.targets[word as usize] =
-                    Some(entry.old & mask).filter(|&left| is_single(left)).unwrap_or(0);
-            }
-        }
-    }
-
     /// The next decision, or `None` if everything is fixed.
     pub fn choose(&mut self, store: &Store, at_root: bool) -> Option<Lit> {
         for rank in 0..RANKS {
@@ -232,8 +219,7 @@ impl Activity {
 
     #[inline]
     fn decision(&self, store: &Store, Item { word, bit, activity, .. }: Item) -> Option<Lit> {
-        let target = self.targets.get(word as usize).filter(|&&target| target != 0 && !self.following);
-        let (domain, phase) = (store.words[word as usize], *target.unwrap_or(&self.phases[word as usize]));
+        let (domain, phase) = (store.words[word as usize], self.phases[word as usize]);
         if bit == BOUNDS {
             let int = Int::wide(word);
             let (low, high) = store.bounds(int);

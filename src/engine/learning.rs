@@ -46,8 +46,6 @@ pub(super) struct Learning {
     depth: u64,
     restarts: u64,
     last_restart: u64,
-    /// The longest trail without a conflict since then.
-    longest: usize,
     reductions: u64,
     next_reduction: u64,
 }
@@ -112,7 +110,6 @@ impl Engine {
             depth: 0,
             restarts: 0,
             last_restart: 0,
-            longest: 0,
             reductions: 0,
             next_reduction: REDUCTION_INTERVAL,
         }));
@@ -145,16 +142,6 @@ impl Engine {
         learning.conflicts += 1;
         learning.glue += u64::from(glue);
         learning.depth += level as u64;
-        // What was settled elsewhere is worth keeping while one spot is fought over.
-        let sound = self.levels[level - 1].mark.trail as usize;
-        if sound > learning.longest
-            && learning.spans_at_most(LOCAL_GLUE)
-            && !learning.activity.following
-            && self.floor == 0
-        {
-            learning.longest = sound;
-            learning.activity.aim(&self.store, sound);
-        }
         let clause = std::mem::take(&mut learning.analysis.clause);
         if let Some(seat) = &mut self.seat {
             seat.offer(&clause, glue);
@@ -184,7 +171,7 @@ impl Engine {
             >= learning.temper.restart_unit * luby(learning.restarts + 1)
         {
             learning.restarts += 1;
-            (learning.last_restart, learning.longest) = (learning.conflicts, 0);
+            learning.last_restart = learning.conflicts;
             self.backtrack(self.floor);
         }
     }
