@@ -4,14 +4,15 @@ use btsolve::{Error, Picture, Program, Search, Sheet, Status, Stop};
 
 use super::arguments::Arguments;
 use super::console::SharedConsole;
-use super::tally::{Exit, Tally};
+use super::results::Outlet;
+use super::tally::Exit;
 use super::{append, report, results, tree};
 
 pub fn run(arguments: &Arguments, console: &SharedConsole, stop: &Stop) -> Exit {
-    let mut run = Run { arguments, console, sheet: Sheet::default(), tally: Tally::default(), held: None };
+    let mut run = Run { arguments, console, sheet: Sheet::default(), held: None };
     let solved = run.solve_all(stop);
-    let solved = solved.and(run.release(run.tally.puzzles() > 1));
     let mut console = console.borrow_mut();
+    let solved = solved.and(run.release(console.tally.puzzles() > 1));
     if !run.sheet.is_empty() || solved.is_ok() {
         append(&mut console.buffer, format_args!("{}", run.sheet));
     }
@@ -21,8 +22,8 @@ pub fn run(arguments: &Arguments, console: &SharedConsole, stop: &Stop) -> Exit 
     let (message, exit) = match solved {
         Err(_) if stop.requested() => ("stopped while reading the data".into(), Exit::Stopped),
         Err(error) => (report(error), Exit::BadInput),
-        Ok(()) if run.tally.puzzles() > 1 => (run.tally.to_string(), run.tally.exit()),
-        Ok(()) => return run.tally.exit(),
+        Ok(()) if console.tally.puzzles() > 1 => (console.tally.to_string(), console.tally.exit()),
+        Ok(()) => return console.tally.exit(),
     };
     console.remark(&message);
     exit
@@ -32,7 +33,6 @@ struct Run<'r> {
     arguments: &'r Arguments,
     console: &'r SharedConsole,
     sheet: Sheet,
-    tally: Tally,
     /// The last picture. Its caption waits until it is known whether others follow.
     held: Option<Held>,
 }
@@ -60,7 +60,7 @@ impl Run<'_> {
     }
 
     fn draw(&mut self, search: &mut Search) -> Result<Status, Error> {
-        let (puzzle, mut drawn) = (self.tally.puzzles() + 1, 0);
+        let (puzzle, mut drawn) = (self.console.borrow().tally.puzzles() + 1, 0);
         while let Some(solution) = search.next_solution()? {
             drawn += 1;
             let note = Some(format!("solution {drawn}"));
@@ -80,8 +80,7 @@ impl Run<'_> {
         if self.arguments.stats {
             console.remark(&summary.stats.to_string());
         }
-        console.puzzle_done();
-        self.tally.add(summary.status);
+        console.verdict(summary.status);
         Ok(summary.status)
     }
 
