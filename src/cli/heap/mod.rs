@@ -1,12 +1,13 @@
 //! Asks Linux to back the heap with huge pages, since page faults are a fifth of a short run.
 
+#![allow(unsafe_code)]
+
+mod blocks;
+
 const HUGE_PAGE: usize = 2 << 20;
 /// The largest block that glibc will take from its heap, less a margin. Untouched, it costs nothing.
 const ADVISED: usize = 30 << 20;
-/// Clearing a huge page takes longer than a small puzzle does, so this much comes in small pages first.
-const HEAD_START: usize = 256 << 10;
 
-#[allow(unsafe_code)]
 pub fn prefer_huge_pages() {
     // SAFETY: these only tune the allocator: keep large blocks on the heap, and keep what is freed.
     unsafe {
@@ -14,13 +15,12 @@ pub fn prefer_huge_pages() {
         libc::mallopt(libc::M_TRIM_THRESHOLD, 4 * ADVISED as i32);
     }
     let mut block = Box::<[u8]>::new_uninit_slice(ADVISED);
-    let skipped = block[HEAD_START..].as_ptr().align_offset(HUGE_PAGE);
-    let advised = &mut block[HEAD_START + skipped..];
+    let skipped = block.as_ptr().align_offset(HUGE_PAGE);
+    let advised = &mut block[skipped..];
     // SAFETY: the range is within a block that this function owns, and the advice changes no contents.
     unsafe { libc::madvise(advised.as_mut_ptr().cast(), advised.len(), libc::MADV_HUGEPAGE) };
     // The rest of the block goes back to the heap, from where it is handed out next.
-    let mut padding = block.into_vec();
-    padding.truncate(skipped.max(1));
-    padding.shrink_to_fit();
-    std::mem::forget(padding);
+    let mut kept = block.into_vec();
+    kept.truncate(skipped + blocks::RESERVE);
+    blocks::use_reserve(Box::leak(kept.into_boxed_slice()).last_chunk_mut().expect("it is that long"));
 }
