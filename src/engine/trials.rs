@@ -76,6 +76,17 @@ impl Engine {
         }
     }
 
+    /// Searches on, and pauses only after about `patience` more failures.
+    pub fn persist(&mut self, patience: u64) -> Step {
+        let most = self.failures.saturating_add(patience);
+        loop {
+            match self.search() {
+                Step::Pause if self.failures < most => {}
+                step => return step,
+            }
+        }
+    }
+
     pub fn words(&self) -> &[u64] {
         &self.store.words
     }

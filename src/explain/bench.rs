@@ -2,7 +2,7 @@
 
 use crate::engine::{Engine, Lit, Step};
 use crate::lower::{self, Cache, Options, Problem, Rules};
-use crate::model::{Assignment, Term, Terms, Unknown, Variable};
+use crate::model::{Assignment, Term, Terms, Variable};
 
 /// The run's switch was thrown.
 pub struct Stopped;
@@ -51,8 +51,7 @@ impl Workshop {
     }
 
     pub fn read(&mut self, Bench(problem): &mut Bench) {
-        problem.first_trails(&self.terms);
-        problem.read(&self.terms, &mut self.assignment);
+        problem.read_first(&self.terms, &mut self.assignment);
     }
 
     pub fn value(&mut self, term: Term) -> i64 {
@@ -66,19 +65,12 @@ impl Workshop {
             let value = assignment.value(terms, term);
             terms.equals(term, value)
         };
-        integers(variables).map(equality).collect()
+        variables.iter().filter_map(Variable::term).map(equality).collect()
     }
 
     pub fn keep_going(&self) -> Halting<()> {
         if self.options.stop.requested() { Err(Stopped) } else { Ok(()) }
     }
-}
-
-pub fn integers(variables: &[Variable]) -> impl Iterator<Item = Term> {
-    variables.iter().filter_map(|variable| match variable.unknown {
-        Unknown::Integer(term) => Some(term),
-        Unknown::Walk(_) => None,
-    })
 }
 
 impl Bench {
@@ -97,19 +89,10 @@ impl Bench {
 
     /// Searches on for about so many failures. Gives whether there is a solution, if that is settled.
     pub fn search(&mut self, failures: u64, workshop: &Workshop) -> Halting<Option<bool>> {
-        let engine = self.engine();
-        let end = engine.failures.saturating_add(failures);
-        loop {
-            let step = engine.search();
-            // An engine that was stopped while it was built lacks constraints.
-            workshop.keep_going()?;
-            match step {
-                Step::Solution => return Ok(Some(true)),
-                Step::Exhausted => return Ok(Some(false)),
-                _ if engine.failures >= end => return Ok(None),
-                _ => {}
-            }
-        }
+        let step = self.engine().persist(failures);
+        // An engine that was stopped while it was built lacks constraints.
+        workshop.keep_going()?;
+        Ok(matches!(step, Step::Solution | Step::Exhausted).then_some(step == Step::Solution))
     }
 
     /// Whether there is a solution in which the literals hold.

@@ -14,6 +14,8 @@
 //! # Ok::<(), btsolve::Error>(())
 //! ```
 
+// `puzzle` lists the rules and the variables, and `oracle` says what follows from some of those rules,
+// on engines from `bench`. `why` asks it through `clash`, and `hints` through `deduction`.
 mod agreement;
 mod attempt;
 mod bench;

@@ -1,11 +1,9 @@
 //! Which squares of the board a rule or a variable is about, and the board with those marked.
 
-use rustc_hash::FxHashMap;
-
-use super::puzzle::Puzzle;
+use super::puzzle::{Puzzle, Requirement};
 use crate::eval::{Array, Keys, Partial, Value};
 use crate::model::{Op, Terms};
-use crate::render::{Mark, Marked, marked_board};
+use crate::render::{Mark, Marked, boxes_among, marked_board};
 
 /// A rule over more variables than this, and over most of them, is about no place in particular.
 const FEW_VARIABLES: usize = 4;
@@ -69,25 +67,26 @@ impl Puzzle<'_> {
         are_walks.then(|| Value::list(taken.filter_map(|(subject, _)| subject.key.clone())))
     }
 
-    /// A grid that numbers the boxes, if `distinct` rules over several rows and columns tile the board.
+    /// A grid that numbers the boxes, if the subjects are the cells of a rectangle that `distinct` rules tile.
     fn boxes(&self, terms: &Terms) -> Option<Value> {
-        let cell = |variable| self.subjects[*self.subject_of.get(variable)?].key.as_ref()?.as_cell();
-        let mut numbers = FxHashMap::default();
-        for (rule, number) in
-            self.rules.iter().zip(0..).filter(|(rule, _)| terms.op(rule.term) == Op::Distinct)
-        {
-            let cells: Vec<_> = terms.arguments(rule.term).iter().map(cell).collect::<Option<_>>()?;
-            let frame =
-                Keys::new(cells.iter().map(|&(row, column)| Value::Pair(row, column)).collect()).frame?;
-            if frame.top < frame.bottom && frame.left < frame.right && frame.area() == cells.len() as u64 {
-                numbers.extend(cells.into_iter().map(|cell| (cell, number)));
-            }
-        }
-        let keys: Vec<Value> =
-            self.subjects.iter().map(|subject| subject.key.clone()).collect::<Option<_>>()?;
-        let numbered = keys.iter().map(|key| numbers.get(&key.as_cell()?).copied().map(Value::Int));
-        let numbered = numbered.collect::<Option<_>>().filter(|_| numbers.len() == keys.len())?;
-        let has_several = numbers.values().min() < numbers.values().max();
-        has_several.then(|| Value::Array(Array::new(Some(Keys::new(keys)), numbered)))
+        let keys = self.subjects.iter().map(|subject| subject.key.clone());
+        let keys = Keys::new(keys.collect::<Option<_>>()?);
+        let frame = keys.frame.filter(|frame| frame.area() == self.subjects.len() as u64)?;
+        let width = frame.right.abs_diff(frame.left) as usize + 1;
+        let cells = self.subjects.iter().filter_map(|subject| subject.key.as_ref()?.as_cell());
+        let squares: Vec<usize> = cells
+            .map(|(row, column)| (row - frame.top) as usize * width + (column - frame.left) as usize)
+            .collect();
+        let group = |rule: &Requirement| {
+            let members = terms.arguments(rule.term).iter();
+            let mut group: Vec<usize> =
+                members.map(|term| Some(squares[*self.subject_of.get(term)?])).collect::<Option<_>>()?;
+            group.sort_unstable();
+            Some(group)
+        };
+        let groups = self.rules.iter().filter(|rule| terms.op(rule.term) == Op::Distinct).filter_map(group);
+        let boxes = boxes_among(&groups.collect(), squares.len(), width)?;
+        let numbers = squares.iter().map(|&at| Value::Int(boxes[at] as i64)).collect();
+        (keys.values.len() == squares.len()).then(|| Value::Array(Array::new(Some(keys), numbers)))
     }
 }

@@ -7,7 +7,7 @@ use crate::error::Span;
 use crate::eval::{Declared, Evaluator, LoopValues, Names, Value};
 use crate::lower::{Options, restrictions, variables_under};
 use crate::model::{Intervals, Op, Term, Terms, Unknown};
-use crate::syntax::{Statement, Tree};
+use crate::syntax::Tree;
 
 /// One executed `require`, or that the objective is at its best.
 pub struct Requirement {
@@ -101,11 +101,7 @@ impl<'p> Puzzle<'p> {
                 }
             }
         }
-        let span = tree.statements.iter().find_map(|top| match &top.statement {
-            Statement::Objective { value, .. } => Some(value.span),
-            _ => None,
-        });
-        if let (Some(objective), Some(value), Some(span)) = (objective, best, span) {
+        if let (Some(objective), Some(value), Some(span)) = (objective, best, tree.objective_span()) {
             let as_good = if objective.maximize { (value, i64::MAX) } else { (-i64::MAX, value) };
             let term = terms.within(objective.term, &Intervals::range(as_good.0, as_good.1));
             puzzle.rules.push(Requirement { term, span, loop_values: Vec::new(), best });

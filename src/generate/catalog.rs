@@ -3,14 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::givens::Givens;
-use super::pins::finish;
 use super::translator::{Difference, Translator};
 use crate::data::Constant;
 use crate::engine::Step;
 use crate::error::{Cause, Fallible, Fault, Span};
 use crate::eval::{Keys, Type, Value, Word};
 use crate::lower::{self, Cache, Problem, Rules, variables_under};
-use crate::model::{Intervals, Term, Unknown, Variable};
+use crate::model::{Intervals, Term, Variable};
 use crate::syntax::Statement;
 use crate::{Options, Stop};
 
@@ -57,10 +56,7 @@ impl<'g> Catalog<'g> {
         let translator = Translator::new(givens, stop)
             .map_err(|fault| fault.help("to make puzzles, the model must also take a grid with no clues"))?;
         let variables = translator.variables();
-        let integer = |variable: &Variable| match variable.unknown {
-            Unknown::Integer(term) => Some((term, variable.helper)),
-            Unknown::Walk(_) => None,
-        };
+        let integer = |variable: &Variable| Some((variable.term()?, variable.helper));
         let integers: Vec<_> = variables.iter().filter_map(integer).collect();
         let mut this = Self {
             givens,
@@ -197,7 +193,7 @@ impl<'g> Catalog<'g> {
         if !difference.lost.is_empty() && !std::mem::replace(&mut self.has_tried_empty, true) {
             let mut engine = self.lower([], &[]).engine;
             engine.start(&[], 1);
-            if finish(&mut engine, PROOF_PATIENCE) == Step::Exhausted {
+            if engine.persist(PROOF_PATIENCE) == Step::Exhausted {
                 return Err(self.nothing_to_narrow());
             }
         }
@@ -223,10 +219,8 @@ impl<'g> Catalog<'g> {
             };
             return Some(("changes which variables there are", span));
         }
-        let size = |helper: &Variable| match helper.unknown {
-            Unknown::Integer(term) => self.translator.terms.set(term).size(),
-            Unknown::Walk(_) => u64::MAX,
-        };
+        let size =
+            |helper: &Variable| helper.term().map_or(u64::MAX, |term| self.translator.terms.set(term).size());
         if difference.helpers.iter().map(size).fold(1, u64::saturating_mul) > MOST_COMBINATIONS {
             return Some(("declares helpers with over 65,536 combinations of values", None));
         }
@@ -238,7 +232,7 @@ impl<'g> Catalog<'g> {
             rules.push(self.translator.terms.not(lost.term));
             let mut engine = self.lower_only(rules, &difference.helpers).engine;
             engine.start(&[], 1);
-            match finish(&mut engine, PROOF_PATIENCE) {
+            match engine.persist(PROOF_PATIENCE) {
                 Step::Exhausted => None,
                 Step::Solution => Some(("lifts a rule that holds without it", Some(lost.span))),
                 _ => Some(("changes a rule that holds without it", Some(lost.span))),

@@ -1,8 +1,8 @@
 //! Asks the model itself about a grid of clues: it is evaluated, lowered and solved as any puzzle is.
 
 use super::Difficulty;
-use super::givens::{Givens, Supply};
-use super::pins::finish;
+use super::givens::Givens;
+use super::supply::Supply;
 use crate::engine::Step;
 use crate::error::{Fallible, Fault};
 use crate::eval::{Evaluator, Value};
@@ -50,15 +50,18 @@ impl<'g> Judge<'g> {
 
     /// Whether the level solves the puzzle. A lower one may do so too.
     pub fn check(&mut self, clues: &[Value], level: Difficulty) -> Fallible<Verdict> {
-        self.hear(clues, &[level])
+        self.try_levels(clues, &[level])
     }
 
     /// The lowest level that solves the puzzle, up to `hardest`.
     pub fn rate(&mut self, clues: &[Value], hardest: Difficulty) -> Fallible<Verdict> {
-        self.hear(clues, &[Difficulty::Propagate, Difficulty::Probe, Difficulty::Search][..=hardest as usize])
+        self.try_levels(
+            clues,
+            &[Difficulty::Propagate, Difficulty::Probe, Difficulty::Search][..=hardest as usize],
+        )
     }
 
-    fn hear(&mut self, clues: &[Value], levels: &[Difficulty]) -> Fallible<Verdict> {
+    fn try_levels(&mut self, clues: &[Value], levels: &[Difficulty]) -> Fallible<Verdict> {
         let mut verdict = Verdict::Broken;
         if self.evaluator.next_puzzle(self.supply.with(clues)).is_ok() {
             let model = &mut self.evaluator.model;
@@ -82,7 +85,7 @@ impl<'g> Judge<'g> {
         let engine = &mut problem.engine;
         engine.start(&[], 2);
         let step = match level {
-            Difficulty::Search => finish(engine, u64::MAX),
+            Difficulty::Search => engine.persist(u64::MAX),
             _ if engine.consequences(&[], level == Difficulty::Probe).is_err() => Step::Exhausted,
             _ if engine.is_decided() => engine.dive(u64::MAX, None, |_| None),
             _ => {
@@ -99,8 +102,7 @@ impl<'g> Judge<'g> {
             return Verdict::Broken;
         }
         let (model, assignment) = (&self.evaluator.model, &mut self.assignment);
-        problem.first_trails(&model.terms);
-        problem.read(&model.terms, assignment);
+        problem.read_first(&model.terms, assignment);
         if model.constraints().any(|rule| assignment.value(&model.terms, rule.term) == 0) {
             return Verdict::Broken;
         } else if problem.next_trails() {
@@ -108,7 +110,7 @@ impl<'g> Judge<'g> {
         } else if level == Difficulty::Search {
             let first = values(problem);
             problem.engine.move_on();
-            if finish(&mut problem.engine, u64::MAX) != Step::Exhausted {
+            if problem.engine.persist(u64::MAX) != Step::Exhausted {
                 let second = values(problem);
                 return Verdict::Open((0..first.len()).filter(|&at| first[at] != second[at]).collect());
             }

@@ -4,9 +4,9 @@
 //! puzzle, `sampler` draws a solution and all the clues that it allows, and `thinner` removes those
 //! that can go. Both are shortcuts: `judge` asks the model itself, and has the last word.
 
+mod attempts;
 mod board;
 mod catalog;
-mod crew;
 mod givens;
 mod judge;
 mod notation;
@@ -14,6 +14,7 @@ mod pins;
 mod prober;
 mod sample;
 mod sampler;
+mod supply;
 mod thinner;
 mod translator;
 mod workshop;
@@ -138,6 +139,6 @@ impl<'p> Generator<'p> {
 
     /// Calls `each` with the puzzles as they are made, no two alike. Fails if the model does not fit.
     pub fn run(&self, recipe: &Recipe, each: impl FnMut(Puzzle)) -> Result<Ending, Error> {
-        crew::run(&self.givens, recipe, each)
+        attempts::run(&self.givens, recipe, each)
     }
 }

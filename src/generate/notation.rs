@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use super::Difficulty;
-use super::givens::{Givens, Supply};
+use super::givens::{Entry, Givens};
+use super::supply::Supply;
 use crate::Data;
 use crate::data::Layout;
 use crate::error::{Fallible, Fault};
@@ -17,7 +18,9 @@ pub fn write(givens: &Givens, supply: &Supply, difficulty: Difficulty) -> Fallib
     let reads_back = |text: &str| {
         let mut data = Data::text("puzzle.txt", text);
         let is_begun = matches!(data.begin_puzzle(), Ok(true));
-        let is_same = |((entry, value), shape): ((&super::givens::Entry, &Value), &Type)| matches!(data.read(&entry.given.name, shape, false), Ok(Some(read)) if read == listed(value));
+        let is_same = |((entry, value), shape): ((&Entry, &Value), &Type)| {
+            data.read(&entry.given.name, shape, false).is_ok_and(|read| read == Some(listed(value)))
+        };
         is_begun && wanted().all(is_same) && matches!(data.begin_puzzle(), Ok(false))
     };
     let layouts = givens.layout.into_iter().chain([b' ', b','].map(Layout::Separated));

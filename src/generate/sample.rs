@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use fastrand::Rng;
 
 use super::catalog::{Catalog, Clue};
-use crate::model::{Assignment, Formula, Op, Registers, Term, Terms, Unknown, Variable};
+use crate::model::{Assignment, Formula, Op, Registers, Term, Terms, Variable};
 
 #[derive(PartialEq)]
 pub struct Sample {
@@ -55,11 +55,8 @@ fn holds(clue: &Clue, terms: &Terms, assignment: &mut Assignment) -> bool {
     if clue.helpers.is_empty() {
         return clue.rules.iter().all(|&rule| assignment.value(terms, rule) != 0);
     }
-    let own = |helper: &Variable| {
-        if let Unknown::Integer(term) = helper.unknown { Some(term) } else { None }
-    };
     let (helpers, assignment): (Vec<Term>, _) =
-        (clue.helpers.iter().filter_map(own).collect(), RefCell::new(assignment));
+        (clue.helpers.iter().filter_map(Variable::term).collect(), RefCell::new(assignment));
     let fixed =
         |term: Term| (terms.op(term) == Op::Variable).then(|| assignment.borrow_mut().value(terms, term));
     let formulas: Vec<Formula> =

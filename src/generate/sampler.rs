@@ -8,7 +8,7 @@ use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
 use super::catalog::Catalog;
-use super::pins::{finish, pins};
+use super::pins::pins;
 use super::sample::Sample;
 use crate::data::Constant;
 use crate::engine::{Engine, Lit, State, Step, Store};
@@ -22,7 +22,6 @@ const PATIENCE: u64 = 40;
 const SOLVER_PATIENCE: u64 = 2000;
 /// The side of the square of cells that is redrawn.
 const WINDOW: usize = 4;
-
 /// The share of guesses that go to the rarer truth value outright.
 const FAVOR: f32 = 0.8;
 const LARGEST_REGION: usize = 9;
@@ -50,7 +49,6 @@ impl Sampler {
             unused: problem.engine.clone(),
             problem,
             assignment: Assignment::default(),
-
             unseen: (0..catalog.integers.len()).filter(|at| !seen.contains(at)).collect(),
         }
     }
@@ -106,7 +104,7 @@ impl Sampler {
         engine.start(&[], 1);
         loop {
             engine.assume(&guesses);
-            match finish(engine, if guesses.is_empty() { u64::MAX } else { SOLVER_PATIENCE }) {
+            match engine.persist(if guesses.is_empty() { u64::MAX } else { SOLVER_PATIENCE }) {
                 Step::Solution => return Some(()),
                 Step::Pause | Step::Exhausted if !guesses.is_empty() => guesses.truncate(guesses.len() / 2),
                 _ => return None,
@@ -181,8 +179,7 @@ impl Sampler {
 
     fn read(&mut self, catalog: &Catalog, earlier: Option<&Sample>, random: &mut Rng) -> Sample {
         let (terms, assignment) = (&catalog.translator.terms, &mut self.assignment);
-        self.problem.first_trails(terms);
-        self.problem.read(terms, assignment);
+        self.problem.read_first(terms, assignment);
         Sample::of(catalog, assignment, earlier, random)
     }
 }
@@ -201,7 +198,7 @@ fn with_small_regions(catalog: &mut Catalog, rules: &[Term], helpers: &[Variable
     let problem = catalog.lower(rules.iter().copied().chain(caps), helpers);
     let mut engine = problem.engine.clone();
     engine.start(&[], 1);
-    (finish(&mut engine, SOLVER_PATIENCE) == Step::Solution).then_some(problem)
+    (engine.persist(SOLVER_PATIENCE) == Step::Solution).then_some(problem)
 }
 
 #[inline]

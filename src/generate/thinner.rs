@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use super::Difficulty;
 use super::catalog::{Catalog, Clue};
-use super::pins::{finish, pins};
+use super::pins::pins;
 use super::prober::Prober;
 use super::sample::Sample;
 use crate::Stop;
@@ -217,7 +217,7 @@ impl Run<'_> {
                     learner
                 });
                 learner.assume(&[&self.assumed[..], off, &[!lit]].concat());
-                step = finish(learner, LEARNING_PATIENCE);
+                step = learner.persist(LEARNING_PATIENCE);
             }
             match step {
                 Step::Exhausted if self.engine.add([lit]).is_ok() => {}

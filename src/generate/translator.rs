@@ -5,7 +5,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::givens::{Givens, Supply};
+use super::givens::Givens;
+use super::supply::Supply;
 use crate::Stop;
 use crate::error::{Fallible, Span};
 use crate::eval::{Evaluator, Value};

@@ -119,6 +119,12 @@ impl Problem {
         self.variables.iter().filter_map(|(variable, input)| Some((*variable, input.value(words)?))).collect()
     }
 
+    /// Reads the first solution of the model that a new one of the engine stands for.
+    pub fn read_first(&mut self, terms: &Terms, assignment: &mut Assignment) {
+        self.first_trails(terms);
+        self.read(terms, assignment);
+    }
+
     pub fn read(&self, terms: &Terms, assignment: &mut Assignment) {
         assignment.clear(terms);
         for (variable, input) in &self.variables {

@@ -47,6 +47,13 @@ pub struct Variable {
     pub helper: bool,
 }
 
+impl Variable {
+    /// `None` for a walk.
+    pub fn term(&self) -> Option<Term> {
+        if let Unknown::Integer(term) = self.unknown { Some(term) } else { None }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Unknown {
     Integer(Term),

@@ -62,8 +62,7 @@ impl<'t> Finder<'t> {
             let step = engine.search();
             self.work = before + engine.nodes + FAILURE_WORK * engine.failures;
             if step == Step::Solution {
-                self.problem.first_trails(self.terms);
-                self.problem.read(self.terms, &mut self.assignment);
+                self.problem.read_first(self.terms, &mut self.assignment);
                 let value = |&variable: &Term| self.assignment.value(self.terms, variable);
                 secrets.push(self.variables.iter().map(value).collect());
             }

@@ -73,6 +73,11 @@ impl Bounds {
         (side(self.0.0, self.1.0), side(self.0.1, self.1.1))
     }
 
+    /// Whether so many points fill enough of it to be taken for a board.
+    pub fn suits(self, points: usize) -> bool {
+        self.area() <= 16 * points as i64 + 100
+    }
+
     pub fn area(self) -> i64 {
         self.size().0.saturating_mul(self.size().1)
     }
@@ -111,7 +116,7 @@ impl Board {
         if let Some(grid) = as_grid(&shown.value) {
             let bounds = Bounds::around(cells(grid).map(|(point, _)| point).chain(behind()));
             // A few entries under pairs of numbers are a table, not a board.
-            if layers.is_empty() && bounds.area() > 16 * grid.values.len() as i64 + 100 {
+            if layers.is_empty() && !bounds.suits(grid.values.len()) {
                 return None;
             }
             let mut board = Self::new(bounds)?;

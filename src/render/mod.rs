@@ -19,6 +19,7 @@ use crate::eval::{Array, Value};
 use crate::limits::ELEMENTS;
 pub use json::to_json;
 pub use marks::{Mark, Marked, marked_board};
+pub use regions::{Groups, boxes_among};
 
 /// The height and width from (1, 1) of an array whose keys are all cells, if rows can hold it.
 pub fn extent(array: &Array) -> Option<(i64, i64)> {

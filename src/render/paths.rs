@@ -63,8 +63,8 @@ impl Path {
                 Self::through(points, has_backdrop, shown.link_reach.is_some())?
             }
         };
-        let count = path.points().count() as i64;
-        let is_compact = count > 0 && Bounds::around(path.points()).area() <= 16 * count + 100;
+        let count = path.points().count();
+        let is_compact = count > 0 && Bounds::around(path.points()).suits(count);
         (has_backdrop || is_compact).then_some(path)
     }
 

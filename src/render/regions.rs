@@ -1,13 +1,16 @@
-//! Finds the regions that a grid's values mark out. A grid comes in reading order, `None` at a hole.
+//! Finds the regions that a grid's values or rules mark out. A grid comes in reading order, `None` at a hole.
 
 #![allow(clippy::mutable_key_type, reason = "a value's caches take no part in its hash")]
 
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::eval::Value;
 
 type Grid<'v> = [Option<&'v Value>];
+
+/// Sorted lists of squares whose values must differ.
+pub type Groups = FxHashSet<Vec<usize>>;
 
 /// The connected patches of equal values.
 struct Patches<'v> {
@@ -98,4 +101,18 @@ fn boxes(grid: &Grid, side: usize) -> Option<Vec<usize>> {
     let mut heights: Vec<usize> = (2..side).filter(|&height| side.is_multiple_of(height)).collect();
     heights.sort_by_key(|&height| height.abs_diff(side / height));
     blocks(1).and(blocks(side)).and_then(|_| heights.into_iter().find_map(blocks))
+}
+
+/// Each square's box, if groups that are equal rectangles tile the board. Those are known before the answer is.
+pub fn boxes_among(groups: &Groups, squares: usize, side: usize) -> Option<Vec<usize>> {
+    let tiling = |first: &Vec<usize>| {
+        let (height, width) = (first.last()? / side + 1, first.last()? % side + 1);
+        let box_of = |at: usize| at / side / height * side + at % side / width;
+        let mut boxes = FxHashMap::<usize, Vec<usize>>::default();
+        (0..squares).for_each(|at| boxes.entry(box_of(at)).or_default().push(at));
+        let tiles =
+            height > 1 && width > 1 && boxes.len() > 1 && boxes.values().all(|tile| groups.contains(tile));
+        tiles.then(|| (0..squares).map(box_of).collect())
+    };
+    groups.iter().filter(|group| group.first() == Some(&0)).filter_map(tiling).min()
 }

@@ -233,6 +233,14 @@ pub struct Signature {
 }
 
 impl Tree {
+    /// The expression after `minimize` or `maximize`.
+    pub fn objective_span(&self) -> Option<Span> {
+        self.statements.iter().find_map(|top| match &top.statement {
+            Statement::Objective { value, .. } => Some(value.span),
+            _ => None,
+        })
+    }
+
     pub fn text(&self, span: Span) -> &str {
         &self.sources[span.file as usize].text[span.start as usize..span.end as usize]
     }

@@ -6,13 +6,13 @@
 use rustc_hash::FxHashSet;
 
 use super::cause::{Cause, Citation};
-use super::trial::{Effort, Trials, broken_part};
+use super::plain::broken_part;
+use super::trial::{Effort, Trials};
 use super::unknowns::Unknowns;
 use crate::error::Span;
 use crate::eval::{Evaluator, LoopValues, Names};
 use crate::lower::{Options, Prune, variables_under};
 use crate::model::{Intervals, Term, Terms, Unknown};
-use crate::syntax::Statement;
 
 /// So many of the likeliest rules are tried alone at each dead end.
 const MOST_SUSPECTS: usize = 32;
@@ -83,10 +83,7 @@ impl Blame {
             (Some(best), true) => (best, Intervals::range(best.saturating_add(1), i64::MAX)),
             (Some(best), false) => (best, Intervals::range(-i64::MAX, best - 1)),
         };
-        let span = evaluator.tree().statements.iter().find_map(|top| match &top.statement {
-            Statement::Objective { value, .. } => Some(value.span),
-            _ => None,
-        })?;
+        let span = evaluator.tree().objective_span()?;
         let term = evaluator.model.terms.within(objective.term, &wanted);
         if self.bound.replace(Bound { best, wanted }).is_some() {
             self.rules.pop();

@@ -4,7 +4,8 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::blame::Failure;
-use super::unknowns::{Spelling, Unknown, Unknowns};
+use super::unknown::{Spelling, Unknown};
+use super::unknowns::Unknowns;
 use crate::eval::Evaluator;
 use crate::lower::Subject;
 use crate::render::svg::{Canvas, Choice, Choices, Layer, Mark, Painter, Spot};
@@ -69,7 +70,7 @@ impl Frames {
             && evaluator.model.terms.walks.is_empty()
             && let Ok(shown) = evaluator.shown(&mut partial.assignment)
         {
-            canvas = painter.answer(&shown, &evaluator.model.terms, &[]);
+            canvas = painter.answer(&shown, &evaluator.model.terms);
         }
         self.add(canvas);
     }

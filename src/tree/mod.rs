@@ -9,7 +9,9 @@ mod dot;
 mod frames;
 mod outline;
 mod page;
+mod plain;
 mod trial;
+mod unknown;
 mod unknowns;
 
 use std::path::Path;
@@ -109,8 +111,9 @@ impl Outline {
     }
 }
 
+/// `1 node`, `2,000 nodes`.
 fn counted(count: usize, noun: &str) -> String {
-    crate::error::counted(count, noun).replacen(&count.to_string(), &HumanCount(count as u64).to_string(), 1)
+    format!("{} {noun}{}", HumanCount(count as u64), if count == 1 { "" } else { "s" })
 }
 
 /// The first `most` characters of a text, with each run of white space as one space.

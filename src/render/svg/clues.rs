@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::eval::{Array, Evaluator, Outline, Value};
 use crate::model::{Op, Term, Terms};
 use crate::render::board::{Board, Point, Square, as_grid, cells, layers};
-use crate::render::label;
+use crate::render::{Groups, boxes_among, label};
 
 /// What the model and its data say before any search.
 pub struct Facts {
@@ -105,7 +105,11 @@ impl Clues {
         let entries = entries(board, outline, facts);
         let squares = vec![Clue::default(); entries.len()];
         let groups = groups(&entries, facts);
-        let mut clues = Self { squares, boxes: boxes(board, &groups), ..Self::default() };
+        let mut clues = Self {
+            squares,
+            boxes: boxes_among(&groups, board.squares.len(), board.width),
+            ..Self::default()
+        };
         let layers = backdrop.map(layers).unwrap_or_default();
         for layer in layers.iter().filter_map(|layer| board.with_only(as_grid(layer)?)) {
             clues.add_layer(layer, &entries);
@@ -223,9 +227,6 @@ impl Clues {
     }
 }
 
-/// Sorted lists of squares whose entries must differ.
-type Groups = FxHashSet<Vec<usize>>;
-
 fn groups(entries: &Entries, facts: &Facts) -> Groups {
     let square_of: FxHashMap<Term, usize> =
         entries.iter().enumerate().filter_map(|(at, entry)| Some((entry.as_ref()?.0, at))).collect();
@@ -236,18 +237,4 @@ fn groups(entries: &Entries, facts: &Facts) -> Groups {
         Some(squares)
     });
     groups.collect()
-}
-
-/// Read from the rules, so that they are there before the answer is.
-fn boxes(board: &Board, groups: &Groups) -> Option<Vec<usize>> {
-    let tiling = |first: &Vec<usize>| {
-        let (height, width) = (first.last()? / board.width + 1, first.last()? % board.width + 1);
-        let box_of = |at: usize| at / board.width / height * board.width + at % board.width / width;
-        let mut boxes = FxHashMap::<usize, Vec<usize>>::default();
-        (0..board.squares.len()).for_each(|at| boxes.entry(box_of(at)).or_default().push(at));
-        let tiles =
-            height > 1 && width > 1 && boxes.len() > 1 && boxes.values().all(|tile| groups.contains(tile));
-        tiles.then(|| (0..board.squares.len()).map(box_of).collect())
-    };
-    groups.iter().filter(|group| group.first() == Some(&0)).filter_map(tiling).min()
 }

@@ -1,7 +1,8 @@
 //! Pictures of puzzles, of solutions, and of the states between, in SVG.
 //!
-//! `clues` finds what is given, `grid` draws a board, and `tables` draws everything else.
+//! `clues` finds what is given, `grid` and `borders` draw a board, and `tables` draws everything else.
 
+mod borders;
 mod canvas;
 mod clues;
 mod glyphs;
@@ -57,9 +58,9 @@ impl<'p> Painter<'p> {
     }
 
     /// The clues alone. Data that has no place on a board is listed.
-    pub fn puzzle(&self, marks: &[(Spot, Mark)]) -> Canvas {
+    fn puzzle(&self) -> Canvas {
         let mut canvas = Canvas::default();
-        let placed = self.sketch(&mut canvas, self.blanks.clone(), marks).unwrap_or_default();
+        let placed = self.sketch(&mut canvas, self.blanks.clone(), &[]).unwrap_or_default();
         for (_, (name, value)) in self.facts.givens.iter().enumerate().filter(|(at, _)| !placed.contains(at))
         {
             let shown = Shown { name, value: value.clone(), backdrop: None, link_reach: None };
@@ -109,11 +110,11 @@ impl<'p> Painter<'p> {
     }
 
     /// A solution over its clues.
-    pub fn answer(&self, shown: &[Shown], terms: &Terms, marks: &[(Spot, Mark)]) -> Canvas {
+    pub fn answer(&self, shown: &[Shown], terms: &Terms) -> Canvas {
         let mut canvas = Canvas::default();
         for (index, one) in shown.iter().enumerate().take(self.outlines.len()) {
             if let Some(board) = Board::depicting(one) {
-                self.board(&mut canvas, index, &board, marks);
+                self.board(&mut canvas, index, &board, &[]);
             } else if let Some(choices) = permutation(&one.value, &self.outlines[index], terms) {
                 self.title(&mut canvas, index);
                 choices.draw(&mut canvas);
@@ -163,15 +164,14 @@ fn permutation(value: &Value, outline: &Outline, terms: &Terms) -> Option<Choice
 impl<'p> Search<'_, 'p> {
     /// A picture of a solution of this puzzle, with the clues set apart from the answer.
     pub fn picture(&mut self, solution: &Solution<'p>) -> Picture {
-        let canvas = self
-            .painter()
-            .map(|painter| painter.answer(&solution.shown, &self.solver.evaluator.model.terms, &[]));
+        let canvas =
+            self.painter().map(|painter| painter.answer(&solution.shown, &self.solver.evaluator.model.terms));
         canvas.map(Picture::of).unwrap_or_default()
     }
 
     /// A picture of this puzzle as it would be set: its clues, and room for the answer.
     pub fn puzzle_picture(&mut self) -> Picture {
-        self.painter().map(|painter| Picture::of(painter.puzzle(&[]))).unwrap_or_default()
+        self.painter().map(|painter| Picture::of(painter.puzzle())).unwrap_or_default()
     }
 
     /// `None` if a stop came before the puzzle was built.

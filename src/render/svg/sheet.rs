@@ -6,7 +6,6 @@ use super::STYLE;
 use super::canvas::Canvas;
 use crate::error::Error;
 
-const MOST_PICTURES: usize = 1000;
 const MARGIN: i64 = 16;
 const GUTTER: i64 = 64;
 /// Pictures stand side by side up to this width, at which they still read well across a page.
@@ -49,11 +48,14 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    /// Adds a picture after the others. Fails if the sheet has 1,000 already.
+    /// The most pictures that it holds.
+    pub const CAPACITY: usize = 1000;
+
+    /// Adds a picture after the others. Fails if the sheet is full.
     pub fn push(&mut self, picture: Picture) -> Result<(), Error> {
-        if self.pictures.len() == MOST_PICTURES {
-            let fault = crate::error::Fault::new("an SVG sheet holds at most 1,000 pictures");
-            return Err(fault.help("ask for fewer solutions or puzzles at a time").report(&[]));
+        if self.pictures.len() == Self::CAPACITY {
+            let error = Error::new("an SVG sheet holds at most 1,000 pictures");
+            return Err(error.with_help("ask for fewer solutions or puzzles at a time"));
         }
         self.pictures.push(picture);
         Ok(())

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::num::NonZero;
-use std::sync::Mutex;
-use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
+use crossbeam_channel::{Receiver, Sender, unbounded};
 use rustc_hash::FxHashSet;
 
 use super::givens::Givens;
@@ -27,36 +26,28 @@ pub fn run(givens: &Givens, recipe: &Recipe, each: impl FnMut(Puzzle)) -> Result
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
     let threads =
         (if recipe.threads == 0 { cores } else { recipe.threads.min(4 * cores) } as u64).min(recipe.count);
-    let ((numbers, waiting), (reporter, reports)) = (mpsc::channel(), mpsc::channel());
+    let ((numbers, waiting), (reporter, reports)) = (unbounded(), unbounded());
     // The threads have a switch of their own, which is also thrown when the run ends early.
-    let (waiting, stop) = (Mutex::new(waiting), Stop::default());
+    let stop = Stop::default();
     std::thread::scope(|scope| {
         let spawn = |_| scope.spawn(|| work(givens, recipe, &stop, &waiting, &reporter));
-        let crew: Vec<_> = (0..threads).map(spawn).collect();
+        let workers: Vec<_> = (0..threads).map(spawn).collect();
         // A thread ends early only in a panic, which the scope then passes on.
-        let is_over = || recipe.stop.requested() || crew.iter().any(|thread| thread.is_finished());
+        let is_over = || recipe.stop.requested() || workers.iter().any(|thread| thread.is_finished());
         let ending = collect(recipe.count, threads, (numbers, &reports), is_over, each);
         stop.request();
         ending
     })
 }
 
-fn work(
-    givens: &Givens,
-    recipe: &Recipe,
-    stop: &Stop,
-    waiting: &Mutex<Receiver<u64>>,
-    reporter: &Sender<Report>,
-) {
+fn work(givens: &Givens, recipe: &Recipe, stop: &Stop, waiting: &Receiver<u64>, reporter: &Sender<Report>) {
     let mut workshop = None;
-    let next = || waiting.lock().ok()?.recv().ok().filter(|_| !stop.requested());
-    while let Some(number) = next() {
+    for number in waiting.iter().take_while(|_| !stop.requested()) {
         let attempt = match &mut workshop {
             Some(workshop) => Ok(workshop),
             none => Workshop::new(givens, recipe, stop).map(|workshop| none.insert(workshop)),
         }
         .and_then(|workshop: &mut Workshop| workshop.attempt(number));
-
         let report = (number, attempt.map_err(|fault| fault.report(&givens.program.tree.sources)));
         reporter.send(report).expect("the receiver outlives the run");
     }
