@@ -1,8 +1,6 @@
 //! `why` and `hint`, checked against plain solving of the rules that they name.
 
 use std::collections::BTreeSet;
-use std::io::Write;
-use std::process::Command;
 
 use btsolve::explain::{Attempt, Hint, Inquiry, Why};
 use btsolve::{Data, Options, Program, Prune, Solver, Status, Task};
@@ -334,29 +332,4 @@ fn a_models_own_answer_is_a_right_attempt() {
         }
     }
     assert!(read >= 60, "{read}");
-}
-
-/// The exit code and the output, in a folder with `model.bt` and one more file.
-fn run(model: &str, file: &str, arguments: &str) -> (i32, String) {
-    let folder = tempfile::TempDir::new().unwrap();
-    for (name, text) in [("model.bt", model), ("file.txt", file)] {
-        write!(std::fs::File::create(folder.path().join(name)).unwrap(), "{text}").unwrap();
-    }
-    let mut command = Command::new(env!("CARGO_BIN_EXE_btsolve"));
-    let output = command.current_dir(&folder).args(arguments.split(' ')).output().unwrap();
-    (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
-}
-
-#[test]
-fn the_commands_mark_the_board_and_give_exit_codes() {
-    let (code, out) = run(SUDOKU, "4..4\n....\n....\n...1", "why model.bt file.txt");
-    assert!(code == 1 && out.contains("c = (1, 1);  c = (1, 4)") && out.contains("│[4](·)│(·)[4]│"), "{out}");
-    let model = "var x in 1..3 var y in 1..3\nrequire x < y\nrequire y != 3";
-    let (code, out) = run(model, "x = 2", "hint model.bt --all --progress file.txt");
-    assert!(code == 1 && out.starts_with("x = 2 is wrong\n\n1. x = 1 follows from 2 rules\n"), "{out}");
-    assert!(out.ends_with("solved: every variable has its value\n"), "{out}");
-    assert_eq!(run(model, "", "hint model.bt --format json").1.lines().count(), 2);
-    assert_eq!(run(model, "z = 1", "hint model.bt --progress file.txt").0, 2);
-    let endless = "var x[1..30] in 0..400 require distinct(abs(a - b) for (a, b) in pairs(x))";
-    assert_eq!(run(endless, "", "why model.bt --time-limit 0.1").0, 3);
 }

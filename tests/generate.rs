@@ -1,7 +1,6 @@
 //! Every puzzle that is made is handed to the solver as text: it has one solution, and no clue can go.
 
 use std::collections::HashSet;
-use std::process::{Command, Output};
 
 use btsolve::{
     Data, Difficulty, Ending, Error, Generator, Options, Program, Prune, Puzzle, Recipe, Solver, Status,
@@ -296,41 +295,4 @@ fn a_draft_is_finished_and_thinned() {
     let minimal = make(&program, (9, 9), &recipe).unwrap().remove(0);
     let again = Generator::draft(&program, &mut Data::text("a.txt", &minimal.text)).unwrap().unwrap();
     assert_eq!(run(&again, &Recipe::default()).unwrap().0, [minimal]);
-}
-
-fn btsolve(line: &str, paths: &[&std::path::Path]) -> (Option<i32>, String) {
-    let command = Command::new(env!("CARGO_BIN_EXE_btsolve")).args(line.split(' ')).args(paths).output();
-    let Output { status, stdout, .. } = command.unwrap();
-    (status.code(), String::from_utf8(stdout).unwrap())
-}
-
-#[test]
-fn the_command_prints_what_the_model_reads() {
-    let folder = tempfile::tempdir().unwrap();
-    let [model, data, answers] = ["own.bt", "data.txt", "answers.svg"].map(|name| folder.path().join(name));
-    let rules = "for c in filled(clues) { require x[c] + shift == clues[c] }";
-    let givens = "given shift: int = 8  given clues: grid of 1..99 or blank  given more: list of int = 1..3";
-    std::fs::write(&model, format!("{givens} {LATIN} {rules}")).unwrap();
-    for setting in ["", " -D shift=20"] {
-        let (code, puzzles) = btsolve(&format!("generate --size 5x5 -n 4{setting}"), &[&model]);
-        std::fs::write(&data, puzzles).unwrap();
-        let (checked, report) = btsolve(&format!("--unique{setting}"), &[&model, &data]);
-        assert_eq!((code, checked), (Some(0), Some(0)));
-        assert!(report.contains("4 puzzles: 4 with one solution"), "{report}");
-    }
-
-    let (code, json) = btsolve("generate models/sudoku.bt --format json", &[]);
-    let line: serde_json::Value = serde_json::from_str(&json).unwrap();
-    assert!(
-        code == Some(0) && solves(&shipped("sudoku"), line["data"].as_str().unwrap(), Difficulty::Search)
-    );
-
-    let (code, sheet) = btsolve("generate models/sudoku.bt -n 2 --format svg --answers", &[&answers]);
-    let answers = std::fs::read_to_string(answers).unwrap();
-    assert!(code == Some(0) && sheet.contains("puzzle 2") && answers.contains("answer 2"));
-    assert!(sheet.matches("<text").count() < 81 && answers.matches("<text").count() >= 2 * 81);
-
-    assert_eq!(btsolve("generate models/sudoku.bt -n 1000000000 --time-limit 0", &[]).0, Some(3));
-    assert_eq!(btsolve("generate models/sudoku.bt --size 1x1 -n 2", &[]).0, Some(2));
-    assert_eq!(btsolve("generate models/sudoku.bt --size 2x2 -n 9", &[]).0, Some(1));
 }

@@ -1,10 +1,12 @@
-//! The command line's flags.
+//! The commands, and the flags for solving.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use btsolve::{Options, Order, Prune, Shard, Stop, Task};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+
+use super::flags::{seconds, setting};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -158,18 +160,8 @@ impl Arguments {
     }
 }
 
-pub fn setting(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE, such as n=8")?;
-    Ok((name.trim().into(), value.into()))
-}
-
 fn shard(text: &str) -> Result<Shard, &'static str> {
     let number = |part: &str| part.trim().parse().ok();
     let shard = text.split_once('/').and_then(|(share, count)| Shard::new(number(share)?, number(count)?));
     shard.ok_or("write it as K/N with K from 1 to N, such as 2/7")
-}
-
-pub fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.ok_or("expected a number of seconds, such as 10 or 0.5")
 }

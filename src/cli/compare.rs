@@ -1,6 +1,5 @@
 //! `btsolve compare`: the work that each pruning level does on the same puzzles.
 
-use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -9,13 +8,13 @@ use btsolve::{
 };
 use clap::{Args, ValueEnum};
 use indicatif::HumanCount;
-use serde_json::json;
 
-use super::arguments::{seconds, setting};
 use super::console::SharedConsole;
-use super::play::PlayFormat;
+use super::exit::{Exit, Halt};
+use super::flags::{Puzzles, TextOrJson, seconds};
 use super::replay::Replay;
-use super::tally::{Exit, Tally};
+use super::results::Outlet;
+use super::tally::Tally;
 use super::{append, report};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
@@ -23,13 +22,8 @@ const POLL_INTERVAL: Duration = Duration::from_millis(5);
 #[derive(Args)]
 #[command(arg_required_else_help = true)]
 pub struct CompareArguments {
-    /// The rules: a .bt file, or the name of a shipped model
-    model: PathBuf,
-    /// Files of puzzles, or - for standard input [default: the model's example]
-    data: Vec<PathBuf>,
-    /// Set a `given` for every puzzle
-    #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = setting)]
-    settings: Vec<(String, String)>,
+    #[command(flatten)]
+    puzzles: Puzzles,
 
     /// Compare on checking that there is exactly one solution
     #[arg(long, group = "task")]
@@ -46,7 +40,7 @@ pub struct CompareArguments {
     order: Order,
     /// How to print the table
     #[arg(long, default_value = "text")]
-    format: PlayFormat,
+    format: TextOrJson,
     /// Stop each level after this long
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "5")]
     time_limit: Duration,
@@ -65,23 +59,15 @@ struct Row {
     is_finished: bool,
 }
 
-pub fn run(arguments: &CompareArguments, console: &SharedConsole, stop: &Stop) -> Exit {
-    let compared = compare(arguments, console, stop);
-    let mut console = console.borrow_mut();
-    let (message, exit) = match (console.close(), compared) {
-        (Some(exit), _) => return exit,
-        _ if stop.requested() => ("stopped".into(), Exit::Stopped),
-        (_, Ok(exit)) => return exit,
-        (_, Err(error)) => (report(error), Exit::BadInput),
-    };
-    console.remark(&message);
-    exit
+pub fn run(arguments: &CompareArguments, console: &SharedConsole, stop: &Stop) -> Result<Exit, Halt> {
+    Halt::unless_stopped(compare(arguments, console, stop), stop)
 }
 
 /// The exit code is that of any level that finished.
 fn compare(arguments: &CompareArguments, console: &SharedConsole, stop: &Stop) -> Result<Exit, Error> {
-    let program = Program::load(&arguments.model)?;
-    let replay = Replay::new(&arguments.data, &arguments.settings, console, stop);
+    let Puzzles { model, data: paths, settings } = &arguments.puzzles;
+    let program = Program::load(model)?;
+    let replay = Replay::new(paths, settings, console, stop);
     let levels = if arguments.prune.is_empty() { Prune::value_variants() } else { &arguments.prune };
     let (mut exit, whole_run) = (Exit::Stopped, stop);
     for (at, &prune) in levels.iter().enumerate().take_while(|_| !stop.requested()) {
@@ -90,9 +76,7 @@ fn compare(arguments: &CompareArguments, console: &SharedConsole, stop: &Stop) -
             let options = Options { prune, order: arguments.order, seed: arguments.seed, stop: stop.clone() };
             let mut solver = Solver::new(&program, options);
             solver.on_progress(|progress| console.borrow_mut().searching(progress));
-            if at == 0 {
-                solver.on_warning(|warning| console.borrow_mut().remark(&report(warning)));
-            }
+            solver.on_warning(|warning| console.borrow_mut().warn(report(warning)));
             let mut row = Row::default();
             let measured = row.measure(&mut solver, &mut data, arguments.task());
             if whole_run.requested() || at + 1 == levels.len() {
@@ -106,11 +90,11 @@ fn compare(arguments: &CompareArguments, console: &SharedConsole, stop: &Stop) -
         }
         let level = prune.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
         let text = match arguments.format {
-            PlayFormat::Json => row.json(&level),
-            PlayFormat::Text if at == 0 => {
+            TextOrJson::Json => row.json(&level),
+            TextOrJson::Text if at == 0 => {
                 line("level", ["nodes", "failures", "time"], "result") + &row.text(&level)
             }
-            PlayFormat::Text => row.text(&level),
+            TextOrJson::Text => row.text(&level),
         };
         let mut console = console.borrow_mut();
         append(&mut console.buffer, format_args!("{text}"));
@@ -183,7 +167,7 @@ impl Row {
         let (puzzles, count, finished) = (self.tally.puzzles(), &self.count, self.is_finished);
         let only = self.last.as_ref().filter(|_| puzzles == 1);
         let status = if finished { only.map(|only| only.status) } else { Some(Status::Unknown) };
-        let status = status.map_or(String::new(), |status| format!(r#","status":{}"#, json!(status.name())));
+        let status = status.map_or(String::new(), |status| format!(r#","status":"{}""#, status.name()));
         let objective = only.and_then(|only| only.objective);
         let objective = objective.map_or(String::new(), |value| format!(r#","objective":{value}"#));
         let [build, search] = [build_time, search_time].map(|time| time.as_secs_f64());

@@ -9,8 +9,10 @@ use std::time::{Duration, Instant};
 use btsolve::{Progress, Status, Stop};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
+use super::exit::{Exit, Halt};
+use super::report;
 use super::results::Outlet;
-use super::tally::{Exit, Tally};
+use super::tally::Tally;
 
 pub const BUFFER_BYTES: usize = 1 << 16;
 /// How long a result may wait in the buffer.
@@ -22,14 +24,14 @@ pub type SharedConsole = Rc<RefCell<Console>>;
 
 pub struct Console {
     pub buffer: Vec<u8>,
-    pub puzzles_done: u64,
+    puzzles_done: u64,
     pub tally: Tally,
     /// What to do while no data comes. It says whether it has more to do soon.
     pub while_waiting: Option<Rc<dyn Fn() -> bool>>,
     /// Each thread meets the same warnings.
     warnings: HashSet<String>,
     /// Why nothing more can be written.
-    pub failure: Option<io::Error>,
+    failure: Option<io::Error>,
     pub started: Instant,
     flushed: Instant,
     search: Option<Progress>,
@@ -56,21 +58,10 @@ impl Console {
         }
     }
 
-    pub fn searching(&mut self, progress: Progress) {
-        self.search = Some(progress);
-        self.refresh();
-    }
-
     pub fn puzzle_done(&mut self) {
         self.puzzles_done += 1;
         self.search = None;
         if self.buffer.len() >= BUFFER_BYTES || self.flushed.elapsed() >= FLUSH_INTERVAL {
-            self.refresh();
-        }
-    }
-
-    pub fn solution_done(&mut self) {
-        if self.buffer.len() >= BUFFER_BYTES {
             self.refresh();
         }
     }
@@ -109,16 +100,29 @@ impl Console {
         self.flush();
     }
 
-    /// Settles for the last time, and gives the exit code if the results could not be written.
-    pub fn close(&mut self) -> Option<Exit> {
+    /// Writes what waits, says why the run ended if it did so early, and gives the exit code.
+    pub fn close(&mut self, outcome: Result<Exit, Halt>) -> Exit {
         self.settle();
-        let error = self.failure.take()?;
-        // Whoever read the results has seen enough of them.
-        if error.kind() == io::ErrorKind::BrokenPipe {
-            return Some(Exit::Solved);
+        let (message, exit) = match (self.failure.take(), outcome) {
+            // Whoever read the results has seen enough of them.
+            (Some(error), _) if error.kind() == io::ErrorKind::BrokenPipe => return Exit::Solved,
+            (Some(error), _) => (format!("cannot write the results: {error}"), Exit::BadInput),
+            (_, Ok(exit)) => return exit,
+            (_, Err(Halt::InSearch)) => return Exit::Stopped,
+            (_, Err(Halt::Stopped(words))) => (words.into(), Exit::Stopped),
+            (_, Err(Halt::Failed(error))) => (report(error), Exit::BadInput),
+            (_, Err(Halt::Refused(message))) => (message, Exit::BadInput),
+        };
+        self.remark(&message);
+        exit
+    }
+
+    /// Writes a line about the results to standard error, unless they could not be written.
+    pub fn sum_up(&mut self, summary: &str) {
+        self.settle();
+        if self.failure.is_none() {
+            self.remark(summary);
         }
-        self.remark(&format!("cannot write the results: {error}"));
-        Some(Exit::BadInput)
     }
 
     /// Asks for a line on standard error, so that the results stay apart.
@@ -141,7 +145,9 @@ impl Outlet for Console {
     }
 
     fn solution_done(&mut self) {
-        Console::solution_done(self);
+        if self.buffer.len() >= BUFFER_BYTES {
+            self.refresh();
+        }
     }
 
     fn verdict(&mut self, status: Status) {
@@ -150,7 +156,8 @@ impl Outlet for Console {
     }
 
     fn searching(&mut self, progress: Progress) {
-        Console::searching(self, progress);
+        self.search = Some(progress);
+        self.refresh();
     }
 
     fn warn(&mut self, warning: String) {

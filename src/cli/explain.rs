@@ -4,27 +4,22 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use btsolve::explain::{Attempt, Hints, Inquiry};
-use btsolve::{Data, Error, Options, Program, Status, Stop};
-use clap::{Args, ValueEnum};
+use btsolve::{Error, Options, Program, Status, Stop};
+use clap::Args;
 
-use super::arguments::{seconds, setting};
 use super::console::SharedConsole;
-use super::tally::Exit;
+use super::exit::{Exit, Halt};
+use super::flags::{Puzzles, TextOrJson, seconds};
 use super::{append, input, report};
 
 #[derive(Args)]
 #[command(arg_required_else_help = true)]
 pub struct WhyArguments {
-    /// The rules: a .bt file, or the name of a shipped model
-    model: PathBuf,
-    /// Files of puzzles, or - for standard input [default: the model's example]
-    data: Vec<PathBuf>,
-    /// Set a `given` for every puzzle
-    #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = setting)]
-    settings: Vec<(String, String)>,
+    #[command(flatten)]
+    puzzles: Puzzles,
     /// How to print the reasons
     #[arg(long, default_value = "text")]
-    format: ReasonFormat,
+    format: TextOrJson,
     /// Stop the whole run after this long, and print what was found
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
@@ -40,26 +35,21 @@ pub struct HintArguments {
     #[arg(long, value_name = "FILE")]
     progress: Option<PathBuf>,
     #[command(flatten)]
-    pub puzzles: WhyArguments,
+    pub why: WhyArguments,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum ReasonFormat {
-    /// For people to read
-    Text,
-    /// JSON Lines, for scripts
-    Json,
-}
-
-pub fn why(arguments: &WhyArguments, console: &SharedConsole, stop: &Stop) -> Exit {
+pub fn why(arguments: &WhyArguments, console: &SharedConsole, stop: &Stop) -> Result<Exit, Halt> {
     let run = Run { arguments, console, stop };
-    run.finish(run.each_puzzle(|puzzle, inquiry| Ok(run.why(puzzle, inquiry))))
+    run.each_puzzle(|puzzle, inquiry| Ok(run.why(puzzle, inquiry)))
+        .map_err(|error| Halt::while_reading(error, stop))
 }
 
-pub fn hint(arguments: &HintArguments, console: &SharedConsole, stop: &Stop) -> Exit {
-    let run = Run { arguments: &arguments.puzzles, console, stop };
-    let read =
-        |path: &PathBuf| Attempt::read(&path.display().to_string(), input::Stream::new(path, console, stop));
+pub fn hint(arguments: &HintArguments, console: &SharedConsole, stop: &Stop) -> Result<Exit, Halt> {
+    let run = Run { arguments: &arguments.why, console, stop };
+    let read = |path: &PathBuf| {
+        let name = input::stream_name(path).unwrap_or_else(|| path.display().to_string());
+        Attempt::read(&name, input::Stream::new(path, console, stop))
+    };
     let outcome = arguments.progress.as_ref().map(read).transpose().and_then(|attempt| {
         run.each_puzzle(|puzzle, inquiry| match inquiry.status() {
             _ if puzzle > 1 && attempt.is_some() => {
@@ -70,7 +60,7 @@ pub fn hint(arguments: &HintArguments, console: &SharedConsole, stop: &Stop) -> 
             _ => Ok(run.hints(puzzle, inquiry.hints(attempt.as_ref())?, arguments.all)),
         })
     });
-    run.finish(outcome)
+    outcome.map_err(|error| Halt::while_reading(error, stop))
 }
 
 struct Run<'a> {
@@ -89,12 +79,10 @@ fn exit_for(status: Status) -> Exit {
 
 impl Run<'_> {
     fn each_puzzle(&self, explain: impl Fn(u64, Inquiry) -> Result<Exit, Error>) -> Result<Exit, Error> {
-        let WhyArguments { model, data: paths, settings, .. } = self.arguments;
+        let Puzzles { model, data: paths, settings } = &self.arguments.puzzles;
         let program = Program::load(model)?;
-        let mut data = match paths.is_empty() && settings.is_empty() {
-            true => Data::example(&program),
-            false => input::all_data(paths, settings, self.console, self.stop),
-        };
+        let files = input::files(paths, self.console, self.stop);
+        let mut data = input::joined_or_example(&program, files, settings, self.stop);
         let options = Options { stop: self.stop.clone(), ..Options::default() };
         let (mut exit, mut puzzle) = (Exit::Solved, 0);
         while exit < Exit::Stopped
@@ -109,27 +97,12 @@ impl Run<'_> {
         Ok(exit)
     }
 
-    fn finish(&self, outcome: Result<Exit, Error>) -> Exit {
-        let mut console = self.console.borrow_mut();
-        match (console.close(), outcome) {
-            (Some(exit), _) | (None, Ok(exit)) => exit,
-            (None, Err(_)) if self.stop.requested() => {
-                console.remark("stopped while reading the data");
-                Exit::Stopped
-            }
-            (None, Err(error)) => {
-                console.remark(&report(error));
-                Exit::BadInput
-            }
-        }
-    }
-
     /// Each piece is written at once, since the next may take long.
     fn print(&self, json: impl FnOnce(&mut Vec<u8>), text: impl FnOnce() -> String) {
         let mut console = self.console.borrow_mut();
         match self.arguments.format {
-            ReasonFormat::Json => json(&mut console.buffer),
-            ReasonFormat::Text => append(&mut console.buffer, format_args!("{}", text())),
+            TextOrJson::Json => json(&mut console.buffer),
+            TextOrJson::Text => append(&mut console.buffer, format_args!("{}", text())),
         }
         console.flush();
     }
@@ -157,7 +130,7 @@ impl Run<'_> {
             self.print(|out| hint.write_json(puzzle, out), text);
         }
         let text = match self.arguments.format {
-            ReasonFormat::Json => String::new(),
+            TextOrJson::Json => String::new(),
             _ if all || given == 0 => board(&mut hints) + &hints.ending() + "\n",
             _ => hints.board().map(|board| format!("\n{board}")).unwrap_or_default(),
         };

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::Duration;
 
-use btsolve::{Data, Stop};
+use btsolve::{Data, Program, Stop};
 
 use super::console::SharedConsole;
 
@@ -16,28 +16,34 @@ const BUSY_POLL_INTERVAL: Duration = Duration::from_millis(1);
 
 type Chunk = io::Result<Vec<u8>>;
 
-/// The puzzles in some files, under the settings of `-D`.
-pub fn all_data(
-    paths: &[PathBuf],
-    settings: &[(String, String)],
-    console: &SharedConsole,
-    stop: &Stop,
-) -> Data {
-    joined(paths.iter().map(|path| data(path, console, stop)), settings, stop)
+/// The puzzles of each file, or of standard input for `-`.
+pub fn files(paths: &[PathBuf], console: &SharedConsole, stop: &Stop) -> Vec<Data> {
+    let data = |path: &PathBuf| match stream_name(path) {
+        Some(name) => Data::reader(&name, Stream::new(path, console, stop)),
+        None => Data::file(path),
+    };
+    paths.iter().map(data).collect()
 }
 
-pub fn joined(parts: impl Iterator<Item = Data>, settings: &[(String, String)], stop: &Stop) -> Data {
-    let mut data = parts.fold(Data::default(), Data::chain);
+/// One file after another, under the settings of `-D`.
+pub fn joined(files: Vec<Data>, settings: &[(String, String)], stop: &Stop) -> Data {
+    let mut data = files.into_iter().fold(Data::default(), Data::chain);
     settings.iter().for_each(|(name, value)| data.set(name, value));
     data.stop_on(stop.clone());
     data
 }
 
-/// The puzzles in a file, or on standard input for `-`.
-fn data(path: &Path, console: &SharedConsole, stop: &Stop) -> Data {
-    match stream_name(path) {
-        Some(name) => Data::reader(&name, Stream::new(path, console, stop)),
-        None => Data::file(path),
+/// With no files and no settings, the model's example stands in.
+pub fn joined_or_example(
+    program: &Program,
+    files: Vec<Data>,
+    settings: &[(String, String)],
+    stop: &Stop,
+) -> Data {
+    if files.is_empty() && settings.is_empty() {
+        Data::example(program)
+    } else {
+        joined(files, settings, stop)
     }
 }
 

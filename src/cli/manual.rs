@@ -7,6 +7,7 @@ use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 
 use super::arguments::CommandLine;
+use super::exit::Halt;
 
 #[derive(Args)]
 pub struct CompletionsArguments {
@@ -20,21 +21,21 @@ pub struct ManArguments {
     folder: Option<PathBuf>,
 }
 
-pub fn completions(arguments: &CompletionsArguments, out: &mut Vec<u8>) -> Result<(), String> {
+pub fn completions(arguments: &CompletionsArguments, out: &mut Vec<u8>) -> Result<(), Halt> {
     clap_complete::generate(arguments.shell, &mut CommandLine::command(), env!("CARGO_BIN_NAME"), out);
     Ok(())
 }
 
-pub fn man(arguments: &ManArguments, out: &mut Vec<u8>) -> Result<(), String> {
+pub fn man(arguments: &ManArguments, out: &mut Vec<u8>) -> Result<(), Halt> {
     let command = CommandLine::command();
     // A page has no place of its own for what opens the help.
     let opening = command.get_about().into_iter().chain(command.get_before_help());
     let description = opening.map(ToString::to_string).collect::<Vec<_>>().join("\n\n");
     let command = command.long_about(description);
     match &arguments.folder {
-        None => clap_mangen::Man::new(command).render(out).map_err(|error| error.to_string()),
+        None => clap_mangen::Man::new(command).render(out).map_err(|error| Halt::Refused(error.to_string())),
         Some(folder) => fs::create_dir_all(folder)
             .and_then(|()| clap_mangen::generate_to(command, folder))
-            .map_err(|error| format!("cannot write to {}: {error}", folder.display())),
+            .map_err(|error| Halt::Refused(format!("cannot write to {}: {error}", folder.display()))),
     }
 }

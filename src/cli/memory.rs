@@ -8,7 +8,7 @@ use std::{io, panic};
 
 use signal_hook::consts::SIGABRT;
 
-use super::tally::Exit;
+use super::exit::Exit;
 
 pub fn exit_when_exhausted() -> io::Result<()> {
     let is_sound = Arc::new(AtomicBool::new(true));

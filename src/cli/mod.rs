@@ -3,7 +3,9 @@
 mod arguments;
 mod compare;
 mod console;
+mod exit;
 mod explain;
+mod flags;
 mod generate;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod heap;
@@ -32,70 +34,56 @@ use btsolve::{Error, Stop};
 use clap::Parser;
 use signal_hook::consts::SIGINT;
 
-use arguments::{Command, CommandLine, Format};
+use arguments::{Command, CommandLine};
 use console::{Console, SharedConsole};
-use tally::Exit;
+use exit::{Exit, Halt};
 
 pub fn main() -> ExitCode {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     heap::prefer_huge_pages();
     let CommandLine { command, solve } = CommandLine::parse();
-    match command {
-        Some(Command::Generate(generate)) => {
-            under_limit(generate.time_limit, |console, stop| generate::run(&generate, &console, &stop))
-        }
-        Some(Command::Play(play)) => {
-            under_limit(play.time_limit, |console, stop| play::run(&play, &console, &stop))
-        }
+    let exit = match command {
+        Some(Command::Generate(generate)) => run(&generate, generate.time_limit, generate::run),
+        Some(Command::Play(play)) => run(&play, play.time_limit, play::run),
         // Its time limit is for each level.
-        Some(Command::Compare(compare)) => {
-            under_limit(None, |console, stop| compare::run(&compare, &console, &stop))
-        }
-        Some(Command::Why(why)) => {
-            under_limit(why.time_limit, |console, stop| explain::why(&why, &console, &stop))
-        }
-        Some(Command::Hint(hint)) => {
-            under_limit(hint.puzzles.time_limit, |console, stop| explain::hint(&hint, &console, &stop))
-        }
-        Some(Command::Models(models)) => printed(|out| models::run(&models, out)),
-        Some(Command::Completions(completions)) => printed(|out| manual::completions(&completions, out)),
-        Some(Command::Man(man)) => printed(|out| manual::man(&man, out)),
+        Some(Command::Compare(compare)) => run(&compare, None, compare::run),
+        Some(Command::Why(why)) => run(&why, why.time_limit, explain::why),
+        Some(Command::Hint(hint)) => run(&hint, hint.why.time_limit, explain::hint),
+        Some(Command::Models(models)) => print(&models, models::run),
+        Some(Command::Completions(completions)) => print(&completions, manual::completions),
+        Some(Command::Man(man)) => print(&man, manual::man),
         None => {
-            let arguments = solve.expect("without a subcommand, clap requires the model");
-            under_limit(arguments.time_limit, |console, stop| match arguments.format {
-                Format::Svg if arguments.shard.is_some() => {
-                    console.borrow_mut().remark("`--shard` is for scripts: use it with text, json or data");
-                    Exit::BadInput
-                }
-                Format::Svg => pictures::run(&arguments, &console, &stop),
-                _ => solve::run(arguments, console, stop),
-            })
-        }
-    }
-}
-
-/// Runs a subcommand that only prints something, or else a message.
-fn printed(write: impl FnOnce(&mut Vec<u8>) -> Result<(), String>) -> ExitCode {
-    let mut console = Console::new(Stop::default());
-    let exit = match write(&mut console.buffer) {
-        Ok(()) => console.close().unwrap_or(Exit::Solved),
-        Err(message) => {
-            console.remark(&message);
-            Exit::BadInput
+            let solve = solve.expect("without a subcommand, clap requires the model");
+            run(&solve, solve.time_limit, solve::run)
         }
     };
     exit.code().into()
 }
 
-fn under_limit(time_limit: Option<Duration>, run: impl FnOnce(SharedConsole, Stop) -> Exit) -> ExitCode {
-    let exit = match memory::exit_when_exhausted().and_then(|()| stop_switch(time_limit)) {
-        Ok(stop) => run(Rc::new(RefCell::new(Console::new(stop.clone()))), stop),
+/// Runs a subcommand that only prints something.
+fn print<A>(arguments: &A, write: fn(&A, &mut Vec<u8>) -> Result<(), Halt>) -> Exit {
+    let mut console = Console::new(Stop::default());
+    let written = write(arguments, &mut console.buffer);
+    console.close(written.map(|()| Exit::Solved))
+}
+
+/// Runs a command that may take long, with a switch that stops it.
+fn run<A>(
+    arguments: &A,
+    time_limit: Option<Duration>,
+    command: fn(&A, &SharedConsole, &Stop) -> Result<Exit, Halt>,
+) -> Exit {
+    match memory::exit_when_exhausted().and_then(|()| stop_switch(time_limit)) {
+        Ok(stop) => {
+            let console = Rc::new(RefCell::new(Console::new(stop.clone())));
+            let outcome = command(arguments, &console, &stop);
+            console.borrow_mut().close(outcome)
+        }
         Err(error) => {
             eprintln!("cannot watch for Ctrl-C and the time limit: {error}");
             Exit::BadInput
         }
-    };
-    exit.code().into()
+    }
 }
 
 /// A switch that Ctrl-C and the time limit throw.

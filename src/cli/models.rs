@@ -3,7 +3,8 @@
 use btsolve::ShippedModel;
 use clap::Args;
 
-use super::{append, report};
+use super::append;
+use super::exit::Halt;
 
 #[derive(Args)]
 pub struct ModelsArguments {
@@ -11,9 +12,9 @@ pub struct ModelsArguments {
     name: Option<String>,
 }
 
-pub fn run(arguments: &ModelsArguments, out: &mut Vec<u8>) -> Result<(), String> {
+pub fn run(arguments: &ModelsArguments, out: &mut Vec<u8>) -> Result<(), Halt> {
     if let Some(name) = &arguments.name {
-        out.extend(ShippedModel::named(name).map_err(report)?.text.as_bytes());
+        out.extend(ShippedModel::named(name).map_err(Halt::Failed)?.text.as_bytes());
         return Ok(());
     }
     let width = ShippedModel::all().map(|model| model.name.len()).max().unwrap_or(0);

@@ -1,37 +1,29 @@
 //! `--format svg`: every answer of a run, on one sheet.
 
-use btsolve::{Error, Picture, Program, Search, Sheet, Status, Stop};
+use btsolve::{Data, Error, Picture, Search, Sheet, Solver, Status};
 
-use super::arguments::Arguments;
-use super::console::SharedConsole;
-use super::results::Outlet;
-use super::tally::Exit;
-use super::{append, report, results, tree};
+use super::append;
+use super::console::Console;
+use super::exit::Halt;
+use super::results::{Outlet, Results};
 
-pub fn run(arguments: &Arguments, console: &SharedConsole, stop: &Stop) -> Exit {
-    let mut run = Run { arguments, console, sheet: Sheet::default(), held: None };
-    let solved = run.solve_all(stop);
-    let mut console = console.borrow_mut();
-    let solved = solved.and(run.release(console.tally.puzzles() > 1));
-    if !run.sheet.is_empty() || solved.is_ok() {
-        append(&mut console.buffer, format_args!("{}", run.sheet));
+/// The sheet is printed however the run ends, unless that leaves it empty.
+pub fn draw_all(solver: &mut Solver, data: &mut Data, results: &Results<Console>) -> Result<(), Halt> {
+    let mut drawing = Drawing { results, sheet: Sheet::default(), held: None };
+    let mut solved = Ok(true);
+    while let Ok(true) = solved {
+        solved = results.solve_with(solver, data, |search, _| drawing.draw(search));
     }
-    if let Some(exit) = console.close() {
-        return exit;
+    let mut console = results.outlet.borrow_mut();
+    let released = drawing.release(console.tally.puzzles() > 1).map_err(Halt::Failed);
+    if !drawing.sheet.is_empty() || solved.is_ok() {
+        append(&mut console.buffer, format_args!("{}", drawing.sheet));
     }
-    let (message, exit) = match solved {
-        Err(_) if stop.requested() => ("stopped while reading the data".into(), Exit::Stopped),
-        Err(error) => (report(error), Exit::BadInput),
-        Ok(()) if console.tally.puzzles() > 1 => (console.tally.to_string(), console.tally.exit()),
-        Ok(()) => return console.tally.exit(),
-    };
-    console.remark(&message);
-    exit
+    released.and(solved.map(drop))
 }
 
-struct Run<'r> {
-    arguments: &'r Arguments,
-    console: &'r SharedConsole,
+struct Drawing<'r> {
+    results: &'r Results<'r, Console>,
     sheet: Sheet,
     /// The last picture. Its caption waits until it is known whether others follow.
     held: Option<Held>,
@@ -43,24 +35,9 @@ struct Held {
     note: Option<String>,
 }
 
-impl Run<'_> {
-    fn solve_all(&mut self, stop: &Stop) -> Result<(), Error> {
-        let program = Program::load(&self.arguments.model)?;
-        let mut data = tree::data_after_drawing(&program, self.arguments, self.console, stop)?;
-        let mut solver = results::solver(&program, self.arguments, stop, self.console);
-        solver.use_threads(self.arguments.threads(), super::solve::THREAD_DELAY);
-        while let Some(mut search) = solver.next_puzzle(&mut data, self.arguments.task())? {
-            if self.draw(&mut search)? == Status::Unknown {
-                break;
-            }
-        }
-        // Freeing a large model piece by piece would only delay the end of the process.
-        std::mem::forget(solver);
-        Ok(())
-    }
-
-    fn draw(&mut self, search: &mut Search) -> Result<Status, Error> {
-        let (puzzle, mut drawn) = (self.console.borrow().tally.puzzles() + 1, 0);
+impl Drawing<'_> {
+    fn draw(&mut self, mut search: Search) -> Result<Status, Error> {
+        let (puzzle, mut drawn) = (self.results.outlet.borrow().tally.puzzles() + 1, 0);
         while let Some(solution) = search.next_solution()? {
             drawn += 1;
             let note = Some(format!("solution {drawn}"));
@@ -73,11 +50,11 @@ impl Run<'_> {
         if let Some(held) = self.held.as_mut().filter(|_| drawn <= 1) {
             held.note = (drawn == 0 || summary.status != Status::Solved).then(|| summary.to_string());
         }
-        let mut console = self.console.borrow_mut();
+        let mut console = self.results.outlet.borrow_mut();
         if drawn > 1 {
             console.remark(&format!("puzzle {puzzle}: {summary}"));
         }
-        if self.arguments.stats {
+        if self.results.arguments.stats {
             console.remark(&summary.stats.to_string());
         }
         console.verdict(summary.status);

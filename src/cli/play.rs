@@ -6,82 +6,67 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use btsolve::{Code, Error, Game, Options, Program, Remaining, Stop, Strategy, Verdict};
-use clap::{Args, ValueEnum};
+use clap::Args;
 use indicatif::HumanCount;
 
-use super::arguments::{seconds, setting};
 use super::console::SharedConsole;
-use super::tally::Exit;
-use super::{append, input, report};
+use super::exit::{Exit, Halt};
+use super::flags::{TextOrJson, seconds, setting};
+use super::{append, input};
 
 #[derive(Args)]
 #[command(arg_required_else_help = true)]
 pub struct PlayArguments {
     /// The rules, with an `ask`: a .bt file, or the name of a shipped model
-    pub model: PathBuf,
+    model: PathBuf,
     /// The position to start from [default: the model's defaults]
-    pub data: Option<PathBuf>,
+    data: Option<PathBuf>,
     /// Set a `given`
     #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = setting)]
-    pub settings: Vec<(String, String)>,
+    settings: Vec<(String, String)>,
 
     /// Play against this secret, and print the game
     #[arg(long, group = "keeper", allow_negative_numbers = true)]
-    pub secret: Option<String>,
+    secret: Option<String>,
     /// Keep a secret, and let you guess
     #[arg(long, group = "keeper")]
-    pub host: bool,
+    host: bool,
     /// Play against each secret, and print how long the games were
     #[arg(long, group = "keeper")]
-    pub every_secret: bool,
+    every_secret: bool,
 
     /// What makes a guess good
     #[arg(long, default_value = "worst-case")]
-    pub strategy: Strategy,
+    strategy: Strategy,
     /// How to print the game
     #[arg(long, default_value = "text")]
-    pub format: PlayFormat,
+    format: TextOrJson,
     /// Stop the whole run after this long
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
     /// The seed of the samples, and of the secret under --host [default: 0, and a new secret each time]
     #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
+    seed: Option<u64>,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum PlayFormat {
-    /// For people to read
-    Text,
-    /// JSON Lines, for scripts
-    Json,
-}
-
-pub fn run(arguments: &PlayArguments, console: &SharedConsole, stop: &Stop) -> Exit {
+pub fn run(arguments: &PlayArguments, console: &SharedConsole, stop: &Stop) -> Result<Exit, Halt> {
     let played = Program::load(&arguments.model).and_then(|program| {
-        let mut data = input::all_data(arguments.data.as_slice(), &arguments.settings, console, stop);
+        let mut data =
+            input::joined(input::files(arguments.data.as_slice(), console, stop), &arguments.settings, stop);
         let options = Options { seed: arguments.seed.unwrap_or(0), stop: stop.clone(), ..Options::default() };
         Table {
             game: Game::new(&program, &mut data, options)?,
             strategy: arguments.strategy,
-            is_json: arguments.format == PlayFormat::Json,
+            is_json: arguments.format == TextOrJson::Json,
             typed: BufReader::new(input::Stream::new(Path::new("-"), console, stop)),
             console,
         }
         .play(arguments)
     });
-    let mut console = console.borrow_mut();
-    if let Some(exit) = console.close() {
-        return exit;
+    match Halt::unless_stopped(played, stop)? {
+        Exit::Stopped => Err(Halt::Stopped("the game was left unfinished")),
+        exit => Ok(exit),
     }
-    let (message, exit) = match played {
-        _ if stop.requested() => ("stopped".into(), Exit::Stopped),
-        Ok(Exit::Stopped) => ("the game was left unfinished".into(), Exit::Stopped),
-        Ok(exit) => return exit,
-        Err(error) => (report(error), Exit::BadInput),
-    };
-    console.remark(&message);
-    exit
 }
 
 struct Table<'t> {

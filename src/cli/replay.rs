@@ -55,17 +55,14 @@ impl<'a> Replay<'a> {
         Self { sources: paths.iter().map(source).collect(), settings }
     }
 
-    /// From its start. With no files and no settings, it is the model's example.
+    /// From its start.
     pub fn data(&self, program: &Program, stop: &Stop) -> Data {
-        if self.sources.is_empty() && self.settings.is_empty() {
-            return Data::example(program);
-        }
-        let parts = self.sources.iter().map(|source| match source {
+        let files = self.sources.iter().map(|source| match source {
             Source::File(path) => Data::file(path),
             Source::Kept { name, bytes, failure } => {
                 Data::reader(name, Cursor::new(bytes.clone()).chain(Ending(failure.clone())))
             }
         });
-        input::joined(parts, self.settings, stop)
+        input::joined_or_example(program, files.collect(), self.settings, stop)
     }
 }

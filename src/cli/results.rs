@@ -6,6 +6,7 @@ use std::rc::Rc;
 use btsolve::{Data, Error, Program, Progress, Search, Solution, Solver, Status, Stop, Summary, Task};
 
 use super::arguments::{Arguments, Format};
+use super::exit::Halt;
 use super::{append, report};
 
 /// Where results go: to the console, or on their way to it from another thread.
@@ -31,22 +32,6 @@ pub fn solver<'p>(
     solver
 }
 
-/// Why a run ended before its data did.
-pub enum Halt {
-    /// The last puzzle's status says that it was stopped.
-    InSearch,
-    InData,
-    Failed(Error),
-    NoThreads(String),
-}
-
-impl Halt {
-    /// A stop makes the reading of data fail.
-    pub fn while_reading(error: Error, stop: &Stop) -> Self {
-        if stop.requested() { Self::InData } else { Self::Failed(error) }
-    }
-}
-
 pub struct Results<'a, O> {
     pub arguments: &'a Arguments,
     pub stop: &'a Stop,
@@ -56,11 +41,21 @@ pub struct Results<'a, O> {
 impl<O: Outlet> Results<'_, O> {
     /// Solves the next puzzle of the data under this number. False if there is none.
     pub fn solve(&self, solver: &mut Solver, data: &mut Data, puzzle: u64) -> Result<bool, Halt> {
+        self.solve_with(solver, data, |search, data| self.write(search, data, puzzle))
+    }
+
+    /// The same, for an output of the caller's own.
+    pub fn solve_with(
+        &self,
+        solver: &mut Solver,
+        data: &mut Data,
+        output: impl FnOnce(Search, &Data) -> Result<Status, Error>,
+    ) -> Result<bool, Halt> {
         let search = solver.next_puzzle(data, self.arguments.task());
         let Some(search) = search.map_err(|error| Halt::while_reading(error, self.stop))? else {
             return Ok(false);
         };
-        match self.write(search, data, puzzle).map_err(Halt::Failed)? {
+        match output(search, data).map_err(Halt::Failed)? {
             Status::Unknown => Err(Halt::InSearch),
             _ => Ok(true),
         }

@@ -6,47 +6,33 @@ use btsolve::{Data, Program, Shard, Solver, Stop, Task};
 
 use super::arguments::{Arguments, Format};
 use super::console::{Console, SharedConsole};
-use super::results::{self, Halt, Results};
-use super::tally::Exit;
-use super::{append, report, spread, tree};
+use super::exit::{Exit, Halt};
+use super::results::{self, Results};
+use super::{append, pictures, spread, tree};
 
 /// Work that takes less than this would gain nothing from threads.
 pub const THREAD_DELAY: Duration = Duration::from_millis(3);
 /// Each thread must repeat what the first puzzle prepared for the rest, which seldom takes longer than this.
 const LONGEST_WARM_UP: Duration = Duration::from_millis(5);
 
-pub fn run(arguments: Arguments, console: SharedConsole, stop: Stop) -> Exit {
-    let solved = Program::load(&arguments.model).map_err(Halt::Failed).and_then(|program| {
-        solve_all(&program, &Results { arguments: &arguments, stop: &stop, outlet: &console }, &console)
-    });
+pub fn run(arguments: &Arguments, console: &SharedConsole, stop: &Stop) -> Result<Exit, Halt> {
+    if arguments.format == Format::Svg && arguments.shard.is_some() {
+        return Err(Halt::Refused("`--shard` is for scripts: use it with text, json or data".into()));
+    }
+    let program = Program::load(&arguments.model).map_err(Halt::Failed)?;
+    let solved = solve_all(&program, &Results { arguments, stop, outlet: console }, console);
     let mut console = console.borrow_mut();
     if console.tally.puzzles() > 1 && !matches!(solved, Err(Halt::Failed(_))) {
         let mut summary = console.tally.to_string();
         if arguments.stats {
             summary += &format!(" in {:.1?}", console.started.elapsed());
         }
-        console.settle();
         match arguments.format {
             Format::Text => append(&mut console.buffer, format_args!("\n{summary}\n")),
-            _ if console.failure.is_none() => console.remark(&summary),
-            _ => {}
+            _ => console.sum_up(&summary),
         }
     }
-    console.close().unwrap_or_else(|| match solved {
-        Ok(()) | Err(Halt::InSearch) => console.tally.exit(),
-        Err(Halt::InData) => {
-            console.remark("stopped while reading the data");
-            Exit::Stopped
-        }
-        Err(Halt::NoThreads(cause)) => {
-            console.remark(&format!("cannot start threads: {cause}; try `--threads 1`"));
-            Exit::BadInput
-        }
-        Err(Halt::Failed(error)) => {
-            console.remark(&report(error));
-            Exit::BadInput
-        }
-    })
+    solved.map(|()| console.tally.exit())
 }
 
 fn solve_all(program: &Program, results: &Results<Console>, console: &SharedConsole) -> Result<(), Halt> {
@@ -57,7 +43,9 @@ fn solve_all(program: &Program, results: &Results<Console>, console: &SharedCons
     let mut solver = std::mem::ManuallyDrop::new(results::solver(program, arguments, stop, console));
     let (threads, started) = (arguments.threads(), Instant::now());
     solver.use_threads(threads, THREAD_DELAY);
-    if let Some(shard) = arguments.shard {
+    if arguments.format == Format::Svg {
+        return pictures::draw_all(&mut solver, &mut data, results);
+    } else if let Some(shard) = arguments.shard {
         return solve_shard(program, data, shard, &mut solver, results, console);
     }
     let (mut done, mut warm_up) = (0, Duration::ZERO);

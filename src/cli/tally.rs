@@ -4,25 +4,7 @@ use std::fmt::{self, Display};
 
 use btsolve::Status;
 
-/// The exit codes, each beating those before it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Exit {
-    Solved,
-    Unsolved,
-    Stopped,
-    BadInput,
-}
-
-impl Exit {
-    pub fn code(self) -> u8 {
-        match self {
-            Self::Solved => 0,
-            Self::Unsolved => 1,
-            Self::BadInput => 2,
-            Self::Stopped => 3,
-        }
-    }
-}
+use super::exit::Exit;
 
 const OUTCOMES: [(Status, &str, Exit); 6] = [
     (Status::Solved, "solved", Exit::Solved),

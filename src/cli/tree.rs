@@ -6,6 +6,7 @@ use btsolve::{Data, Error, Program, SearchTree, Stop, TreeFormat};
 
 use super::arguments::Arguments;
 use super::console::SharedConsole;
+use super::input;
 use super::replay::Replay;
 
 pub fn file(text: &str) -> Result<(PathBuf, TreeFormat), &'static str> {
@@ -26,10 +27,7 @@ pub fn data_after_drawing(
 ) -> Result<Data, Error> {
     let Arguments { data: paths, settings, tree, tree_nodes, .. } = arguments;
     let Some((path, format)) = tree else {
-        return Ok(match (&paths[..], &settings[..]) {
-            ([], []) => Data::example(program),
-            _ => super::input::all_data(paths, settings, console, stop),
-        });
+        return Ok(input::joined_or_example(program, input::files(paths, console, stop), settings, stop));
     };
     let replay = Replay::new(paths, settings, console, stop);
     let (mut data, options) = (replay.data(program, stop), arguments.options(stop.clone()));

@@ -15,7 +15,8 @@ use crossbeam_channel::{Receiver, Sender, bounded, select};
 
 use super::arguments::Arguments;
 use super::console::SharedConsole;
-use super::results::{Halt, Outlet};
+use super::exit::Halt;
+use super::results::Outlet;
 use worker::{Batch, News};
 
 /// A batch should take about this long: far longer than handing it over, and too short to wait for.
@@ -39,7 +40,8 @@ pub fn solve(
     }
     let threads = arguments.threads();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
-    let pool = pool.map_err(|error| Halt::NoThreads(error.to_string()))?;
+    let pool =
+        pool.map_err(|error| Halt::Refused(format!("cannot start threads: {error}; try `--threads 1`")))?;
     let (batches, inbox) = bounded(2 * threads);
     pool.in_place_scope(|scope| {
         scope.spawn_broadcast(move |_, _| worker::work(&inbox, program, arguments, stop));

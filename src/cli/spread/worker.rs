@@ -9,7 +9,8 @@ use crossbeam_channel::{Receiver, Sender};
 
 use crate::cli::arguments::Arguments;
 use crate::cli::console::{BUFFER_BYTES, FLUSH_INTERVAL};
-use crate::cli::results::{self, Halt, Outlet, Results};
+use crate::cli::exit::Halt;
+use crate::cli::results::{self, Outlet, Results};
 use crate::cli::solve::THREAD_DELAY;
 
 pub struct Batch {

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::browser::Browser;
-use crate::{MARKUP, MARKUP_MODEL, Run, markup_data, shipped};
+use super::browser::Browser;
+use super::{MARKUP, MARKUP_MODEL, Run, markup_data, shipped};
 
 fn page_of(model: &str, input: &str, arguments: &str) -> Option<(Browser, Run)> {
     let mut browser = Browser::start()?;

@@ -1,20 +1,18 @@
 //! `btsolve generate`: prints new puzzles for a model.
 
+mod sheets;
+
 use std::path::PathBuf;
 use std::time::Duration;
 
-use btsolve::{
-    Data, Difficulty, Ending, Error, Generator, Options, Program, Puzzle, Recipe, Sheet, Solver, Stop,
-    Symmetry, Task,
-};
+use btsolve::{Difficulty, Ending, Error, Generator, Program, Puzzle, Recipe, Stop, Symmetry};
 use clap::{Args, ValueEnum, value_parser};
 
-use super::arguments::{seconds, setting};
 use super::console::SharedConsole;
-use super::tally::Exit;
-use super::{append, input, report};
-
-const MOST_ON_A_SHEET: u64 = 1000;
+use super::exit::{Exit, Halt};
+use super::flags::{seconds, setting};
+use super::{append, input};
+use sheets::Sheets;
 
 #[derive(Args)]
 #[command(arg_required_else_help = true)]
@@ -67,65 +65,34 @@ enum GenerateFormat {
     Svg,
 }
 
-impl GenerateArguments {
-    fn check(&self) -> Result<(), String> {
-        match self.format {
-            GenerateFormat::Svg if self.count > MOST_ON_A_SHEET => {
-                Err("an SVG sheet holds at most 1,000 puzzles".into())
-            }
-            GenerateFormat::Data | GenerateFormat::Json if self.answers.is_some() => {
-                Err("`--answers` needs `--format svg`".into())
-            }
-            _ => Ok(()),
-        }
-    }
-}
-
 fn size(text: &str) -> Result<(usize, usize), &'static str> {
     let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     let side = |digits: &str| digits.trim().parse().ok().filter(|&side| side > 0);
     side(rows).zip(side(columns)).ok_or("write it as ROWSxCOLUMNS, such as 9x9")
 }
 
-pub fn run(arguments: &GenerateArguments, console: &SharedConsole, stop: &Stop) -> Exit {
+pub fn run(arguments: &GenerateArguments, console: &SharedConsole, stop: &Stop) -> Result<Exit, Halt> {
+    sheets::check(arguments).map_err(Halt::Refused)?;
+    let program = Program::load(&arguments.model).map_err(Halt::Failed)?;
     let mut recipe = Recipe::default();
     (recipe.count, recipe.symmetry, recipe.solvable_by) =
         (arguments.count, arguments.symmetry, arguments.solvable_by);
     recipe.seed = arguments.seed.unwrap_or_else(|| fastrand::u32(..).into());
     (recipe.threads, recipe.stop) = (arguments.threads.unwrap_or(0) as usize, stop.clone());
-    let program = match arguments.check().and_then(|()| Program::load(&arguments.model).map_err(report)) {
-        Ok(program) => program,
-        Err(message) => {
-            console.borrow_mut().remark(&message);
-            return Exit::BadInput;
-        }
-    };
-    let mut run = Run {
-        arguments,
-        program: &program,
-        recipe,
-        console,
-        made: [0; 3],
-        sheets: Default::default(),
-        failure: None,
-    };
-    let result = run.generate();
-    run.print_sheets();
+    let sheets = Sheets::new(&program, arguments, stop);
+    let mut run = Run { arguments, program: &program, recipe, console, made: [0; 3], sheets, failure: None };
+    let generated = run.generate();
     let mut console = console.borrow_mut();
-    if let Some(exit) = console.close() {
-        return exit;
-    }
+    let printed = run.sheets.print(run.recipe.seed, &mut console);
     if run.made != [0; 3] {
-        console.remark(&run.summary());
+        console.sum_up(&run.summary());
     }
-    let (message, exit) = match result {
-        _ if let Some(failure) = run.failure => (failure, Exit::BadInput),
-        Ok(exit) if exit != Exit::Stopped => return exit,
-        Err(error) if !stop.requested() => (report(error), Exit::BadInput),
-        _ => ("stopped".into(), Exit::Stopped),
-    };
-    console.remark(&message);
-    exit
+    printed.map_err(Halt::Refused)?;
+    match (run.failure, generated) {
+        (Some(error), _) => Err(Halt::Failed(error)),
+        (_, Ok(exit)) if exit != Exit::Stopped => Ok(exit),
+        (_, generated) => Halt::unless_stopped(generated, stop),
+    }
 }
 
 struct Run<'a> {
@@ -135,17 +102,16 @@ struct Run<'a> {
     console: &'a SharedConsole,
     /// By difficulty.
     made: [u64; 3],
-    /// Under `--format svg`: the puzzles, and their answers.
-    sheets: [Sheet; 2],
-    /// Why the output could not be made.
-    failure: Option<String>,
+    sheets: Sheets<'a>,
+    /// Why a puzzle could not be drawn.
+    failure: Option<Error>,
 }
 
 impl Run<'_> {
     fn generate(&mut self) -> Result<Exit, Error> {
         let GenerateArguments { data: path, settings, size, .. } = self.arguments;
-
-        let mut data = input::all_data(path.as_slice(), settings, self.console, &self.recipe.stop);
+        let stop = &self.recipe.stop;
+        let mut data = input::joined(input::files(path.as_slice(), self.console, stop), settings, stop);
         if path.is_none() {
             return self.make(&Generator::empty(self.program, *size, &mut data)?, "");
         }
@@ -187,10 +153,10 @@ impl Run<'_> {
                 let fields = format!(r#""puzzle":{number},"clues":{clues},"difficulty":"{difficulty}""#);
                 append(&mut console.borrow_mut().buffer, format_args!("{{{fields},\"data\":{data}}}\n"));
             }
-            GenerateFormat::Svg => match self.draw(puzzle, number) {
+            GenerateFormat::Svg => match self.sheets.draw(puzzle, number) {
                 Ok(true) => {}
                 undrawn => {
-                    self.failure = undrawn.err().map(report);
+                    self.failure = undrawn.err();
                     return self.recipe.stop.request();
                 }
             },
@@ -199,38 +165,6 @@ impl Run<'_> {
         console.borrow_mut().puzzle_done();
         // The next puzzle may be a long time coming.
         console.borrow_mut().flush();
-    }
-
-    /// False if a stop came first.
-    fn draw(&mut self, puzzle: &Puzzle, number: u64) -> Result<bool, Error> {
-        let mut data = Data::text("puzzle.txt", &puzzle.text);
-        self.arguments.settings.iter().for_each(|(name, value)| data.set(name, value));
-        let mut solver =
-            Solver::new(self.program, Options { stop: self.recipe.stop.clone(), ..Options::default() });
-        let Some(mut search) = solver.next_puzzle(&mut data, Task::First(1))? else { return Ok(false) };
-        let Some(solution) = search.next_solution()? else { return Ok(false) };
-        let ([puzzles, answers], caption) =
-            (&mut self.sheets, format!("puzzle {number}: {}", puzzle.difficulty));
-        puzzles.push(search.puzzle_picture().with_caption(&caption))?;
-        answers.push(search.picture(&solution).with_caption(&format!("answer {number}")))?;
-        Ok(true)
-    }
-
-    fn print_sheets(&mut self) {
-        let ([puzzles, answers], mut console) = (&self.sheets, self.console.borrow_mut());
-        if puzzles.is_empty() {
-            return;
-        }
-        append(&mut console.buffer, format_args!("{puzzles}"));
-        let Some(path) = &self.arguments.answers else {
-            return console.remark(&format!(
-                "for a sheet of the answers, run again with `--seed {} --answers FILE`",
-                self.recipe.seed
-            ));
-        };
-        if let Err(error) = std::fs::write(path, answers.to_string()) {
-            self.failure = Some(format!("cannot write {}: {error}", path.display()));
-        }
     }
 
     fn summary(&self) -> String {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::{Run, shipped};
+use super::{Run, shipped};
 
 fn rows(run: &Run, fields: &[&str]) -> Json {
     let row = |line| {

@@ -2,7 +2,7 @@
 
 use btsolve::{Data, Options, Program, Sheet, Solver, Task};
 
-use crate::{MARKUP, MARKUP_MODEL, Run, markup_data, shipped, shipped_models, texts};
+use super::{MARKUP, MARKUP_MODEL, Run, markup_data, shipped, shipped_models, texts};
 
 const CHOICE: &str = "given k: int\nassert k < 9999, \"too many\"\nvar x in 1..9999\nrequire x <= k";
 

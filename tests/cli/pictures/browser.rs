@@ -23,7 +23,7 @@ pub struct Browser {
 
 impl Browser {
     pub fn start() -> Option<Self> {
-        let (chromium, profile) = (crate::tool("chromium")?, TempDir::new().unwrap());
+        let (chromium, profile) = (super::tool("chromium")?, TempDir::new().unwrap());
         let mut command = Command::new("sh");
         command
             .args(["-c", LAUNCH, "sh"])

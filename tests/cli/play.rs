@@ -1,17 +1,10 @@
-//! `btsolve play` as a user runs it.
-
-use std::io::Write;
-use std::process::{Command, Stdio};
+//! `btsolve play`.
 
 use serde_json::{Value as Json, json};
 
-const MASTERMIND: &str = include_str!("../models/mastermind.bt");
+use crate::{Outcome, btsolve, folder};
 
-struct Outcome {
-    code: i32,
-    out: String,
-    err: String,
-}
+const MASTERMIND: &str = include_str!("../../models/mastermind.bt");
 
 impl Outcome {
     fn json(&self) -> Vec<Json> {
@@ -24,17 +17,8 @@ impl Outcome {
 }
 
 fn play_from(model: &str, data: &str, arguments: &str, typed: &str) -> Outcome {
-    let folder = tempfile::TempDir::new().unwrap();
-    std::fs::write(folder.path().join("game.bt"), model).unwrap();
-    std::fs::write(folder.path().join("data.txt"), data).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_btsolve"));
-    command.current_dir(&folder).args(["play", "game.bt"]).args(arguments.split_whitespace());
-    let mut child =
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(typed.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Outcome { code: output.status.code().unwrap(), out, err }
+    let folder = folder(&[("game.bt", model), ("data.txt", data)]);
+    btsolve(&folder, &format!("play game.bt {arguments}"), typed)
 }
 
 fn play(model: &str, arguments: &str, typed: &str) -> Outcome {

@@ -1,21 +1,14 @@
 //! The command in a folder that holds no models: what is built into it.
 
-use std::process::Command;
-
 use btsolve::ShippedModel;
 use tempfile::TempDir;
 
+use crate::{Outcome, btsolve, folder};
+
 /// The exit code, and both outputs.
 fn run(folder: &TempDir, arguments: &str) -> (i32, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_btsolve"));
-    let output = command.current_dir(folder).args(arguments.split_whitespace()).output().unwrap();
-    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
-}
-
-fn folder(files: &[(&str, &str)]) -> TempDir {
-    let folder = TempDir::new().unwrap();
-    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
-    folder
+    let Outcome { code, out, err } = btsolve(folder, arguments, "");
+    (code, out + &err)
 }
 
 #[test]
@@ -58,7 +51,7 @@ fn the_models_are_listed_and_printed() {
     for (line, model) in list.lines().zip(ShippedModel::all()) {
         assert!(line.starts_with(model.name) && line.ends_with(['.', '?']), "{line}");
     }
-    assert_eq!(run(&folder, "models hashi"), (0, include_str!("../models/hashi.bt").into()));
+    assert_eq!(run(&folder, "models hashi"), (0, include_str!("../../models/hashi.bt").into()));
 }
 
 #[test]

@@ -4,15 +4,15 @@
 //! each `$ btsolve` line must print what stands below it.
 
 use std::io::Write;
-use std::path::Path;
-use std::process::Command;
 
-fn run(line: &str, folder: &Path) -> String {
+use tempfile::TempDir;
+
+use crate::{Outcome, btsolve, folder};
+
+fn run(line: &str, folder: &TempDir) -> String {
     let arguments = line.strip_prefix("btsolve ").expect("the tutorial runs nothing else");
-    let mut command = Command::new(env!("CARGO_BIN_EXE_btsolve"));
-    command.args(arguments.split(' ')).current_dir(folder).env("NO_COLOR", "1").env("TERM", "xterm");
-    let output = command.output().unwrap();
-    String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    let Outcome { out, err, .. } = btsolve(folder, arguments, "");
+    out + &err
 }
 
 fn lines(text: &str) -> Vec<&str> {
@@ -21,9 +21,9 @@ fn lines(text: &str) -> Vec<&str> {
 
 #[test]
 fn every_snippet_does_what_the_page_says() {
-    let folder = tempfile::TempDir::new().unwrap();
+    let folder = folder(&[]);
     let mut commands = 0;
-    for block in include_str!("../docs/tutorial.md").split("```").skip(1).step_by(2) {
+    for block in include_str!("../../docs/tutorial.md").split("```").skip(1).step_by(2) {
         let (fence, body) = block.split_once('\n').unwrap();
         match fence.split(' ').collect::<Vec<_>>()[..] {
             ["text", "save", name] => std::fs::write(folder.path().join(name), body).unwrap(),
@@ -34,7 +34,7 @@ fn every_snippet_does_what_the_page_says() {
             ["console"] => {
                 for exchange in body.split("$ ").skip(1) {
                     let (line, shown) = exchange.split_once('\n').unwrap();
-                    assert_eq!(lines(&run(line, folder.path())), lines(shown), "{line}");
+                    assert_eq!(lines(&run(line, &folder)), lines(shown), "{line}");
                     commands += 1;
                 }
             }

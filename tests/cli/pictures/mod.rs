@@ -8,9 +8,10 @@ mod tree;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
+
+use crate::{Outcome, btsolve, folder};
 
 /// Text that would be markup in HTML, SVG, Graphviz or a JSON string.
 const MARKUP: &str = r#"</script><script>x=1</script>&lt;"\N"#;
@@ -47,18 +48,9 @@ struct Run {
 
 impl Run {
     fn of(model: &str, input: &str, arguments: &str) -> Self {
-        let folder = TempDir::new().unwrap();
-        std::fs::write(folder.path().join("model.bt"), model).unwrap();
-        std::fs::write(folder.path().join("data.json"), input).unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_btsolve"));
-        command.current_dir(&folder).args(arguments.split_whitespace());
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        // The command need not read it.
-        let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
-        let output = child.wait_with_output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { code: output.status.code().unwrap(), out, err, folder }
+        let folder = folder(&[("model.bt", model), ("data.json", input)]);
+        let Outcome { code, out, err } = btsolve(&folder, arguments, input);
+        Self { code, out, err, folder }
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -1,15 +1,14 @@
 //! The command with too little memory: it exits as on bad input, and says why.
-#![cfg(target_os = "linux")]
 
 use std::process::Command;
 
+use crate::{BTSOLVE, folder};
+
 fn refusal(model: &str, kilobytes: u32) -> String {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("big.bt"), model).unwrap();
+    let folder = folder(&[("big.bt", model)]);
     let script = format!("ulimit -v {kilobytes} && exec \"$0\" big.bt");
     let mut command = Command::new("sh");
-    let output =
-        command.args(["-c", &script, env!("CARGO_BIN_EXE_btsolve")]).current_dir(&folder).output().unwrap();
+    let output = command.args(["-c", &script, BTSOLVE]).current_dir(&folder).output().unwrap();
     let message = String::from_utf8(output.stderr).unwrap();
     assert_eq!(output.status.code(), Some(2), "{message}");
     message

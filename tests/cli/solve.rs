@@ -1,9 +1,11 @@
-//! The command as a user runs it: flags, output and exit codes.
+//! Solving: flags, output and exit codes.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command};
 
 use tempfile::TempDir;
+
+use crate::{Outcome, finish, folder};
 
 /// `k` solutions for each number `k` in the data.
 const CHOICE: &str =
@@ -11,29 +13,9 @@ const CHOICE: &str =
 /// More solutions than any run will reach.
 const ENDLESS: &str = "var x[1..40] in 1..40\nrequire distinct(x)\nrequire distinct(x[i] + i for i in 1..40)";
 
-struct Outcome {
-    code: i32,
-    out: String,
-    err: String,
-}
-
 fn start(model: &str, files: &[(&str, &str)], arguments: &str) -> (Child, TempDir) {
-    let folder = TempDir::new().unwrap();
-    for (name, text) in [("model.bt", model)].iter().chain(files) {
-        std::fs::write(folder.path().join(name), text).unwrap();
-    }
-    let mut command = Command::new(env!("CARGO_BIN_EXE_btsolve"));
-    command.current_dir(&folder).arg("model.bt").args(arguments.split_whitespace());
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    (command.spawn().unwrap(), folder)
-}
-
-/// Standard input stays as the test left it, open or closed.
-fn finish(mut child: Child) -> Outcome {
-    let _input = child.stdin.take();
-    let output = child.wait_with_output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Outcome { code: output.status.code().unwrap(), out, err }
+    let folder = folder(&[&[("model.bt", model)], files].concat());
+    (crate::start(&folder, &format!("model.bt {arguments}")), folder)
 }
 
 fn run(model: &str, data: &str, arguments: &str) -> Outcome {

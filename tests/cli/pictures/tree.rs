@@ -3,7 +3,7 @@
 use btsolve::{Data, Options, Order, Program, Prune, SearchTree, Solver, Task, TreeFormat};
 use clap::ValueEnum;
 
-use crate::{MARKUP, MARKUP_MODEL, Run, markup_data, shipped, shipped_models, texts, tool};
+use super::{MARKUP, MARKUP_MODEL, Run, markup_data, shipped, shipped_models, texts, tool};
 
 #[derive(Debug, PartialEq)]
 struct Node {
