@@ -36,6 +36,7 @@ impl Bench {
     }
 }
 
+/// Not `Program::load`, for which a file of that name would come first.
 fn shipped(model: &str) -> Result<Program> {
     Ok(Program::parse("bench.bt", &format!(r#"use "{model}.bt""#))?)
 }

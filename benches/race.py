@@ -13,7 +13,6 @@ import math
 import multiprocessing
 import os
 import signal
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -23,6 +22,7 @@ import cases
 import generators
 import peers
 from cases import Case, Wrong, shown
+from families import batch_peers
 
 CACHE = Path(tempfile.gettempdir()) / "race-peer-times.json"
 SHORTEST_SCORED, LARGEST_SPEEDUP = 0.005, 100
@@ -68,6 +68,7 @@ def run_peer(peer: peers.Peer, case: Case, limit: float) -> float:
 def peer_times(case: Case, args: argparse.Namespace) -> dict[str, float]:
     """Each peer's time. Unless --full, a peer is stopped once it cannot be the fastest."""
     times: dict[str, float] = {}
+    batch_peers.compile_all(case.family.PEERS.values())
     for name, peer in case.family.PEERS.items():
         limit = args.limit if args.full else min([args.limit, *times.values()])
         try:
@@ -92,21 +93,11 @@ def cached_peer_times(case: Case, args: argparse.Namespace) -> dict[str, float]:
     return times
 
 
-def outside_time(command: str, file: Path, limit: float) -> float:
-    try:
-        done = subprocess.run([command, file.parent.name, file], capture_output=True, timeout=limit)
-        return float(done.stdout.split()[0]) if done.returncode == 0 else math.inf
-    except subprocess.TimeoutExpired:
-        return math.inf
-
-
 def race_family(family: str, args: argparse.Namespace) -> list[float]:
     """Prints a line per file and returns the speed-ups; a wrong or late answer scores 0."""
     speedups = []
     for case in cases.of_family(family, args):
         times = cached_peer_times(case, args)
-        if args.also:
-            times["outside"] = outside_time(args.also, case.file, min([args.limit, *times.values()]) + 0.1)
         fastest = min(times, key=times.__getitem__)
         line = f"{case.name:<40} {case.task:<8} "
         line += "  ".join(f"{peer:>12} {shown(times[peer])}" for peer in (times if args.full else [fastest]))
@@ -134,7 +125,7 @@ def summarize(speedups: dict[str, list[float]], need: float) -> bool:
         print(f"{name:<20} {mean:8.2f}x   worst file {min(speedups[name]):.2f}x")
     wrong = [name for name, mean in means.items() if mean == 0]
     if wrong or not means:
-        print(f"wrong, late or missing: {' '.join(wrong or speedups)}")
+        print(f"wrong or late: {' '.join(wrong)}" if wrong else "no file was scored")
         return False
     for label, names in ("shipped", means.keys() - cases.UNSHIPPED), ("unshipped", means.keys() & cases.UNSHIPPED):
         if names:
@@ -152,8 +143,7 @@ def main() -> int:
     parser.add_argument("--cache", type=Path, default=CACHE, help="the file of the peers' times")
     parser.add_argument("--fresh", action="store_true", help="time the peers again (to quote)")
     parser.add_argument("--full", action="store_true", help="run every peer to the end")
-    parser.add_argument("--also", help="one more peer: a program of FAMILY FILE that prints seconds")
-    parser.add_argument("--peers-only", action="store_true")
+    parser.add_argument("--peers-only", action="store_true", help="do not run btsolve")
     args = cases.parse(parser, sorted(generators.FILES))
     if not importlib.util.find_spec("clingo"):
         sys.exit(f"race: the peers are not installed: run {cases.HERE / 'setup'}, and use the python it names")

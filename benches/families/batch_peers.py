@@ -4,9 +4,9 @@ import hashlib
 import os
 import shutil
 import subprocess
-import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -19,16 +19,27 @@ Literals = dict[Atom, int]
 HEADERS = b"".join(path.read_bytes() for path in sorted(peers.ENCODINGS.glob("*.hpp")))
 LIBRARIES = ["-lgecodesearch", "-lgecodeint", "-lgecodekernel", "-lgecodesupport"]
 MOST_PROCESSES = 20
+PROGRAMS = peers.ENCODINGS.parents[1] / "target/peers"
+
+sources: dict[peers.Peer, Path] = {}  # of the peers that are written in C++
 
 
+def compile_all(entrants: Iterable[peers.Peer]) -> None:
+    """To be called before they are timed, so that no time limit cuts a build short."""
+    for peer in sources.keys() & entrants:
+        compiled(sources[peer])
+
+
+@cache
 def compiled(source: Path) -> Path | None:
     """The program's path, built once per version of its source; None without g++ or Gecode."""
     digest = hashlib.sha256(source.read_bytes() + HEADERS).hexdigest()[:12]
-    program = Path(tempfile.gettempdir(), f"race-{source.stem}-{digest}")
+    program = PROGRAMS / f"{source.stem}-{digest}"
     if not program.exists():
         probe = ["g++", "-E", "-x", "c++", "-include", "gecode/support/config.hpp", os.devnull]
         if not shutil.which("g++") or subprocess.run(probe, capture_output=True).returncode:
             return None
+        PROGRAMS.mkdir(parents=True, exist_ok=True)
         partial = program.with_suffix(f".{os.getpid()}")
         build: peers.Command = ["g++", "-std=c++17", "-O2", "-DNDEBUG", source, "-o", partial, *LIBRARIES]
         subprocess.run(build, check=True)
@@ -38,9 +49,9 @@ def compiled(source: Path) -> Path | None:
 
 def gecode(source: str, numbers: Callable[[Any], Iterable[int]], *options: str) -> peers.Peer:
     """A C++ Gecode model, given each puzzle as `numbers(puzzle)`. Times posting and search."""
-    program = compiled(peers.ENCODINGS / source)  # now, so that no time limit cuts the build short
 
     def run(puzzles: Sequence[Any], task: str) -> list[peers.Outcome]:
+        program = compiled(sources[run])
         if program is None:
             raise peers.Unavailable("gecode")
         text = "".join(" ".join(map(str, numbers(puzzle))) + "\n" for puzzle in puzzles)
@@ -48,6 +59,7 @@ def gecode(source: str, numbers: Callable[[Any], Iterable[int]], *options: str) 
         lines = map(str.split, output.splitlines())
         return [(None if result == "none" else int(result), float(s)) for result, s in lines]
 
+    sources[run] = peers.ENCODINGS / source
     return run
 
 

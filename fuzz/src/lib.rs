@@ -16,6 +16,7 @@ pub fn solve(program: &Program, mut data: Data, stop: Stop) -> Result<(), Error>
             let mut out = solution.to_string().into_bytes();
             solution.write_json(1, &mut out)?;
             solution.write_data(&data, &mut out)?;
+            search.picture(&solution);
         }
     }
     Ok(())
