@@ -57,15 +57,18 @@ pub fn solve(
         }));
         let idle = dealer.clone();
         console.borrow_mut().while_waiting = Some(Rc::new(move || idle.borrow_mut().catch_up()));
-        let read = puzzles.try_for_each(|(number, puzzle)| {
-            dealer
-                .borrow_mut()
-                .add(number, puzzle.map_err(|error| Some(Halt::while_reading(error, stop)))?)
-                .ok_or(None)
-        });
+        let mut read = Ok(());
+        for (number, puzzle) in puzzles {
+            read = puzzle
+                .map(|puzzle| dealer.borrow_mut().add(number, puzzle))
+                .map_err(|error| Halt::while_reading(error, stop));
+            if read.is_err() || dealer.borrow().halt.is_some() {
+                break;
+            }
+        }
         console.borrow_mut().while_waiting = None;
-        let halt = dealer.borrow_mut().finish();
-        halt.or(read.err().flatten()).map_or(Ok(()), Err)
+        // The puzzles that were dealt come before one that could not be read.
+        dealer.borrow_mut().finish().map_or(read, Err)
     })
 }
 
@@ -83,14 +86,12 @@ struct Dealer {
 }
 
 impl Dealer {
-    /// `None` once the run has halted.
-    fn add(&mut self, number: u64, puzzle: PuzzleData) -> Option<()> {
+    fn add(&mut self, number: u64, puzzle: PuzzleData) {
         // Holding a puzzle back until the next comes shows which one is the last.
         if self.waiting.len() >= self.batch_size {
             self.deal(1);
         }
         self.waiting.push((number, puzzle));
-        self.halt.is_none().then_some(())
     }
 
     /// Sends off the waiting puzzles, and prints whatever comes back until a thread has room for them.
