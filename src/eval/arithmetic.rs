@@ -2,7 +2,7 @@
 
 use super::convert::needs_constant;
 use super::expression::checked;
-use super::quick::on_integers;
+use super::small::Small;
 use super::{Array, Evaluator, Value, Values};
 use crate::error::{Cause, Fallible, Fault};
 use crate::model::{self, Intervals, Op, Overflow};
@@ -23,10 +23,10 @@ pub fn fitting(value: Option<i64>) -> Fallible<i64> {
 impl Evaluator<'_> {
     #[inline]
     pub(super) fn operate(&mut self, operator: Operator, left: &Value, right: &Value) -> Fallible<Value> {
-        if let (Value::Int(a), Value::Int(b)) = (left, right)
-            && let Some(value) = on_integers(operator, *a, *b)
+        if let Some((a, b)) = Small::of(left).zip(Small::of(right))
+            && let Some(result) = a.combined(operator, b, &mut self.model.terms)
         {
-            return Ok(Value::Int(value));
+            return Ok(result.value());
         }
         self.strictly(false, |this| this.operate_on_any(operator, left, right))
     }

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::keys::Keys;
@@ -46,6 +47,8 @@ pub struct Array {
     /// Whether no element owns memory.
     is_flat: bool,
     as_keys: OnceCell<Rc<Keys>>,
+    /// An earlier list with the same values, once one has been looked for.
+    twin: OnceCell<Option<Rc<Array>>>,
 }
 
 impl Array {
@@ -68,7 +71,16 @@ impl Array {
         }
         let depth = depth.max(keys.as_ref().map_or(0, |keys| keys.depth)).saturating_add(1);
         let keys = keys.filter(|keys| !keys.counts_from_one());
-        Rc::new(Self { keys, values, constant, depth, size, is_flat, as_keys: OnceCell::new() })
+        Rc::new(Self {
+            keys,
+            values,
+            constant,
+            depth,
+            size,
+            is_flat,
+            as_keys: OnceCell::new(),
+            twin: OnceCell::new(),
+        })
     }
 
     /// As [`Self::new`], but quicker for the two ends of a link.
@@ -85,6 +97,7 @@ impl Array {
             size: 2,
             is_flat: true,
             as_keys: OnceCell::new(),
+            twin: OnceCell::new(),
         })
     }
 
@@ -112,6 +125,22 @@ impl Array {
 
     pub fn same_keys(&self, other: &Self) -> bool {
         self.values.len() == other.values.len() && self.keys == other.keys
+    }
+
+    /// The first of the short lists in `known` that equals this one, which joins them if there is room.
+    #[inline]
+    pub(super) fn original<'a>(self: &'a Rc<Self>, known: &mut FxHashSet<Rc<Self>>) -> &'a Rc<Self> {
+        const LONGEST: usize = 32;
+        const MOST_KNOWN: usize = 4096;
+        let find = || {
+            (self.keys.is_none() && self.is_flat && self.values.len() <= LONGEST).then_some(())?;
+            let twin = known.get(self).cloned();
+            if twin.is_none() && known.len() < MOST_KNOWN {
+                known.insert(self.clone());
+            }
+            twin
+        };
+        self.twin.get_or_init(find).as_ref().unwrap_or(self)
     }
 
     /// The values, less repeats, ready to be looked up.

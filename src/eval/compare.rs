@@ -26,7 +26,7 @@ pub fn compare_simply(
         (Value::Pair(a, b), Value::Pair(c, d), _) => (a, b).cmp(&(c, d)),
         (_, _, Comparison::Equal) => return equal_simply(terms, left, right),
         (_, _, Comparison::Unequal) => return Some(equal_simply(terms, left, right)?.negated(terms)),
-        _ => return None,
+        _ => return order_simply(terms, comparison, left, right).map(Truth::varying),
     };
     Some(Truth::from(match comparison {
         Comparison::Less => order.is_lt(),
@@ -37,6 +37,21 @@ pub fn compare_simply(
     }))
 }
 
+fn order_simply(terms: &mut Terms, comparison: Comparison, left: &Value, right: &Value) -> Option<Term> {
+    let (a, b) = match (left, right) {
+        (&Value::Number(a), &Value::Number(b)) => (a, b),
+        (&Value::Number(a), &Value::Int(b)) => (a, terms.constant(b)),
+        (&Value::Int(a), &Value::Number(b)) => (terms.constant(a), b),
+        _ => return None,
+    };
+    Some(match comparison {
+        Comparison::Less => terms.less(a, b),
+        Comparison::Greater => terms.less(b, a),
+        Comparison::AtMost => terms.at_most(a, b),
+        _ => terms.at_most(b, a),
+    })
+}
+
 fn equal_simply(terms: &mut Terms, left: &Value, right: &Value) -> Option<Truth> {
     use Value::{Blank, Char, Choice, Condition, Int, Number, Pair, Text};
     Some(Truth::varying(match (left, right) {
@@ -45,6 +60,7 @@ fn equal_simply(terms: &mut Terms, left: &Value, right: &Value) -> Option<Truth>
         (Choice(position, options), Char(_) | Pair(..)) if options.plain.is_some() => {
             terms.equals(*position, options.position(right)? as i64)
         }
+        (Int(value), Number(term)) => terms.equals(*term, *value),
         (Text(a), Text(b)) => return Some((a == b).into()),
         (Text(_), Char(_) | Blank) | (Char(_), Text(_)) => return Some(false.into()),
         (Blank, Blank) => return Some(true.into()),

@@ -1,7 +1,8 @@
 //! Evaluates expressions.
 
+use super::builtins::shortcut;
 use super::convert::needs_constant;
-use super::quick::Names;
+use super::quick::{Quick, Scope};
 use super::repeats::LONG_CALL;
 use super::truth::Truth;
 use super::{Evaluator, Value, try_map, within_limit};
@@ -12,12 +13,17 @@ use crate::syntax::{Expr, ExprKind, Function, Item, Operator, Slot};
 impl Evaluator<'_> {
     #[inline]
     pub(super) fn slot(&self, slot: Slot) -> &Value {
-        self.names().slot(slot)
+        self.scope().slot(slot)
     }
 
     #[inline]
-    pub(super) fn names(&self) -> Names<'_> {
-        Names { stack: &self.stack, frame: self.frame }
+    pub(super) fn scope(&self) -> Scope<'_> {
+        Scope { stack: &self.stack, frame: self.frame }
+    }
+
+    #[inline]
+    pub(super) fn quick(&mut self) -> Quick<'_> {
+        Quick { scope: Scope { stack: &self.stack, frame: self.frame }, terms: &mut self.model.terms }
     }
 
     #[inline(always)]
@@ -35,9 +41,19 @@ impl Evaluator<'_> {
             ExprKind::Blank => Ok(Value::Blank),
             ExprKind::Bool(truth) => Ok(Value::Bool(*truth)),
             ExprKind::Char(only) => Ok(Value::Char(*only)),
-            ExprKind::Index(..) if let Some(value) = self.names().peek(expression) => Ok(value.clone()),
+            ExprKind::Index(..) | ExprKind::Builtin(..)
+                if let Some(value) = self.quick().peek(expression) =>
+            {
+                Ok(value.clone())
+            }
+            ExprKind::Builtin(builtin, arguments)
+                if let Some(shortcut) = shortcut(*builtin)
+                    && let Some(small) = self.quick().builtin(shortcut, arguments) =>
+            {
+                Ok(small.value())
+            }
             ExprKind::Chain(..) | ExprKind::Tuple(_) | ExprKind::Negate(_)
-                if let Some(small) = self.names().small(expression) =>
+                if let Some(small) = self.quick().small(expression) =>
             {
                 Ok(small.value())
             }
@@ -118,7 +134,7 @@ impl Evaluator<'_> {
     #[inline(never)]
     fn chain(&mut self, first: &Expr, rest: &[(Operator, Expr)]) -> Fallible<Value> {
         if let [(Operator::Range, second)] = rest
-            && let Some((low, high)) = self.names().integer(first).zip(self.names().integer(second))
+            && let Some((low, high)) = self.quick().integer(first).zip(self.quick().integer(second))
         {
             return Ok(Value::Range(low, high));
         }

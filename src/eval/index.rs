@@ -8,10 +8,16 @@ use crate::syntax::Expr;
 
 /// The element under a key that is there as it stands.
 #[inline]
-fn element(collection: &Value, key: &Value) -> Option<Value> {
+pub fn element(collection: &Value, key: &Value) -> Option<Value> {
     match (collection, key) {
         (Value::Array(array), _) => array.get(key).cloned(),
         (Value::Pair(a, b), Value::Int(at @ (1 | 2))) => Some(Value::Int(if *at == 1 { *a } else { *b })),
+        (Value::Text(text), &Value::Int(at @ 1..))
+            if let Some(start) = text.as_bytes().get(..at as usize)
+                && start.is_ascii() =>
+        {
+            start.last().map(|&byte| Value::Char(byte.into()))
+        }
         (Value::Text(text), &Value::Int(at @ 1..)) => text.chars().nth(at as usize - 1).map(Value::Char),
         _ => None,
     }
@@ -19,7 +25,20 @@ fn element(collection: &Value, key: &Value) -> Option<Value> {
 
 /// The elements under some keys, if each is there as it stands.
 fn elements(array: &Array, keys: &[Value]) -> Option<Vec<Value>> {
-    try_map(keys, |key| array.get(key).cloned().ok_or(())).ok()
+    let mut is_whole = true;
+    let found = keys
+        .iter()
+        .map(|key| {
+            array
+                .get(key)
+                .unwrap_or_else(|| {
+                    is_whole = false;
+                    key
+                })
+                .clone()
+        })
+        .collect();
+    is_whole.then_some(found)
 }
 
 impl Evaluator<'_> {
@@ -27,12 +46,20 @@ impl Evaluator<'_> {
     pub(super) fn indexed(&mut self, array: &Expr, key: &Expr) -> Fallible<Value> {
         let index = self.eval(key)?;
         // The usual cases, without copying the collection's handle.
-        if let Some(value) = self.names().peek(array).and_then(|collection| element(collection, &index)) {
+        if let Some(value) = self.quick().peek(array).and_then(|collection| element(collection, &index)) {
             return Ok(value);
         }
         let collection = self.eval(array)?;
         if let Some(value) = element(&collection, &index) {
             return Ok(value);
+        }
+        if let (Value::Array(array), Value::Array(keys)) = (&collection, &index)
+            && keys.values.first().is_some_and(|key| key.plain().is_some())
+            && array.keys.as_ref().is_none_or(|own| own.plain.is_some())
+            && let Some(found) = elements(array, &keys.values)
+        {
+            self.spend(found.len() as u64)?;
+            return Ok(Value::Array(Array::new(None, found.into())));
         }
         let boolean =
             matches!(&collection, Value::Array(array) if array.values.first().is_some_and(Value::is_boolean));
@@ -66,6 +93,12 @@ impl Evaluator<'_> {
                 if key.is_constant() || self.sequence(collection).is_err() =>
             {
                 return self.lift(*position, options, &mut |this, option| this.index(option, key));
+            }
+            (Value::Array(array), Value::Choice(position, options))
+                if array.keys.as_ref() == Some(options) =>
+            {
+                self.spend(array.values.len() as u64)?;
+                return self.select(*position, &array.values);
             }
             (Value::Array(array), Value::Choice(position, options))
                 if let Some(found) = elements(array, &options.values) =>

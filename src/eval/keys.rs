@@ -92,7 +92,7 @@ impl Keys {
         let frame = Frame::around(&values);
         let plain = values.first().and_then(Value::plain);
         let plain = plain.filter(|_| frame.is_some() || values.iter().all(|value| value.plain() == plain));
-        let mut finder = match frame.filter(|frame| frame.area() <= 8 * values.len() as u64 + 64) {
+        let mut finder = match frame.filter(|frame| frame.area() <= 24 * values.len() as u64 + 64) {
             Some(frame) => Finder::Dense(frame, vec![0; frame.area() as usize]),
             None if values.len() <= 8 => Finder::Few,
             None => Finder::Hashed(HashTable::with_capacity(values.len())),

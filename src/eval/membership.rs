@@ -1,5 +1,7 @@
 //! `in`, and tables.
 
+use std::mem::discriminant;
+
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -19,6 +21,11 @@ pub fn contains_simply(collection: &Value, item: &Value) -> Option<bool> {
             if array.values.len() > SHORT_LIST {
                 let keys = array.as_keys();
                 return (keys.plain == kind).then(|| keys.position(item).is_some());
+            }
+            if !item.owns_memory()
+                && array.values.iter().all(|value| discriminant(value) == discriminant(item))
+            {
+                return Some(array.values.iter().any(|value| value.is(item)));
             }
             let mut values = array.values.iter();
             values.try_fold(false, |found, value| (value.plain() == kind).then(|| found || value.is(item)))

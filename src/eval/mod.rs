@@ -19,7 +19,9 @@ mod recall;
 mod record;
 mod recursion;
 mod repeats;
+mod rounds;
 mod show;
+mod small;
 mod statement;
 mod truth;
 mod value;
@@ -68,10 +70,11 @@ pub struct Evaluator<'t> {
     types: Vec<Option<Type>>,
     plans: Vec<show::Plan>,
     /// By comprehension.
-    results: Vec<recall::Results>,
+    results: Vec<recall::Results<Value>>,
+    /// By top-level statement.
+    rounds: Vec<rounds::Rounds>,
     repeats: repeats::Repeats,
-    /// Working space for looking up a result.
-    words: Vec<i64>,
+    words: recall::Words,
     /// What the folds under way have gathered, the innermost last.
     summands: Vec<(i64, Term)>,
     /// The texts and lists that are written out in the model, by their address in the tree.
@@ -129,7 +132,8 @@ impl<'t> Evaluator<'t> {
             plans: Vec::new(),
             results: (0..tree.comprehensions).map(|_| recall::Results::default()).collect(),
             repeats: repeats::Repeats::default(),
-            words: Vec::new(),
+            words: recall::Words::default(),
+            rounds: tree.statements.iter().map(|_| Default::default()).collect(),
             summands: Vec::new(),
             literals: Default::default(),
             fresh_terms: 0,
@@ -197,7 +201,7 @@ impl<'t> Evaluator<'t> {
     }
 
     fn top_statement(&mut self, index: usize, inputs: &mut dyn Inputs) -> Fallible<()> {
-        let TopStatement { statement, reads, writes } = &self.tree.statements[index];
+        let TopStatement { statement, reads, writes, rounds } = &self.tree.statements[index];
         let stale = self.changed_since(reads, self.model.parts[index].stamp);
         if !stale && !matches!(statement, Statement::Given(_)) {
             return Ok(());
@@ -213,6 +217,7 @@ impl<'t> Evaluator<'t> {
             }
             match statement {
                 Statement::Given(given) => self.types[index] = Some(self.type_of(&given.shape)?),
+                _ if let Some(rounds) = rounds => self.top_loop(index, statement, rounds)?,
                 _ => self.statement(statement)?,
             }
             self.model.parts[index] = std::mem::take(&mut self.part);

@@ -4,71 +4,22 @@
 
 use std::mem::ManuallyDrop;
 
-use super::Value;
-use crate::model::{self, Op};
+use super::builtins::{Shortcut, shortcut};
+use super::index::element;
+use super::small::Small;
+use super::value::Plain;
+use super::{Array, Value};
+use crate::model::Terms;
 use crate::syntax::{Expr, ExprKind, Operator, Slot};
 
 /// The values of the names in scope.
 #[derive(Clone, Copy)]
-pub struct Names<'a> {
+pub struct Scope<'a> {
     pub stack: &'a [Value],
     pub frame: usize,
 }
 
-/// An integer or a cell.
-#[derive(Clone, Copy)]
-pub enum Small {
-    Int(i64),
-    Cell(i64, i64),
-}
-
-impl Small {
-    #[inline(always)]
-    fn of(value: &Value) -> Option<Self> {
-        match *value {
-            Value::Int(number) => Some(Self::Int(number)),
-            Value::Pair(row, column) => Some(Self::Cell(row, column)),
-            _ => None,
-        }
-    }
-
-    #[inline(always)]
-    pub fn value(self) -> Value {
-        match self {
-            Self::Int(number) => Value::Int(number),
-            Self::Cell(row, column) => Value::Pair(row, column),
-        }
-    }
-
-    #[inline(always)]
-    fn combined(self, operator: Operator, other: Self) -> Option<Self> {
-        use Operator::{Add, Multiply, Subtract};
-        let both = |a, b, c, d| Some(Self::Cell(on_integers(operator, a, c)?, on_integers(operator, b, d)?));
-        match (self, operator, other) {
-            (Self::Int(a), _, Self::Int(b)) => on_integers(operator, a, b).map(Self::Int),
-            (Self::Cell(a, b), Add | Subtract, Self::Cell(c, d)) => both(a, b, c, d),
-            (Self::Int(factor), Multiply, Self::Cell(a, b))
-            | (Self::Cell(a, b), Multiply, Self::Int(factor)) => both(factor, factor, a, b),
-            _ => None,
-        }
-    }
-}
-
-/// `+ - * / %` on integers, unless it overflows or divides by zero.
-#[inline(always)]
-pub fn on_integers(operator: Operator, a: i64, b: i64) -> Option<i64> {
-    let value = match operator {
-        Operator::Add => a.checked_add(b),
-        Operator::Subtract => a.checked_sub(b),
-        Operator::Multiply => a.checked_mul(b),
-        Operator::Divide if b != 0 => model::binary(Op::Divide, a, b),
-        Operator::Remainder if b != 0 => model::binary(Op::Remainder, a, b),
-        _ => None,
-    };
-    value.filter(|&value| value != i64::MIN)
-}
-
-impl<'a> Names<'a> {
+impl<'a> Scope<'a> {
     #[inline(always)]
     pub fn slot(self, slot: Slot) -> &'a Value {
         &self.stack[self.place(slot)]
@@ -81,23 +32,34 @@ impl<'a> Names<'a> {
             Slot::Local(slot) => self.frame + slot,
         }
     }
+}
 
+pub struct Quick<'a> {
+    pub scope: Scope<'a>,
+    pub terms: &'a mut Terms,
+}
+
+impl<'a> Quick<'a> {
     /// The value of a name, or of one of its elements.
     #[inline(always)]
-    pub fn peek(&self, expression: &Expr) -> Option<&'a Value> {
+    pub fn peek(&mut self, expression: &Expr) -> Option<&'a Value> {
         match &expression.kind {
-            ExprKind::Name(slot) => Some(self.slot(*slot)),
+            ExprKind::Name(slot) => Some(self.scope.slot(*slot)),
             ExprKind::Index(array, key) => self.element(array, key),
+            ExprKind::Builtin(builtin, arguments) if shortcut(*builtin) == Some(Shortcut::Get) => {
+                self.get(arguments)
+            }
             _ => None,
         }
     }
 
     /// The usual look-up, of a name in a name, is kept apart so that it saves few registers.
     #[inline(never)]
-    fn element(&self, array: &Expr, key: &Expr) -> Option<&'a Value> {
+    fn element(&mut self, array: &Expr, key: &Expr) -> Option<&'a Value> {
+        let scope = self.scope;
         if let (ExprKind::Name(array), ExprKind::Name(key)) = (&array.kind, &key.kind)
-            && let Some(Value::Array(array)) = self.stack.get(self.place(*array))
-            && let Some(key) = self.stack.get(self.place(*key))
+            && let Some(Value::Array(array)) = scope.stack.get(scope.place(*array))
+            && let Some(key) = scope.stack.get(scope.place(*key))
         {
             match (&array.keys, key) {
                 (None, &Value::Int(key)) => return array.values.get(usize::try_from(key - 1).ok()?),
@@ -113,67 +75,127 @@ impl<'a> Names<'a> {
     }
 
     #[inline(never)]
-    fn any_element(&self, array: &Expr, key: &Expr) -> Option<&'a Value> {
+    fn any_element(&mut self, array: &Expr, key: &Expr) -> Option<&'a Value> {
         let (Value::Array(array) | Value::Tuple(array)) = self.peek(array)? else { return None };
-        let position = match (&key.kind, &array.keys) {
-            (ExprKind::Name(_) | ExprKind::Index(..), _) => array.position(self.peek(key)?)?,
-            (_, None) => usize::try_from(self.integer(key)? - 1).ok()?,
-            (ExprKind::Tuple(ends), Some(keys)) if keys.frame.is_none() => {
-                let [from, to] = &ends[..] else { return None };
-                keys.link_position([self.cell(from)?, self.cell(to)?])?
-            }
-            (_, Some(keys)) => keys.cell_position(self.cell(key)?)?,
-        };
-        array.values.get(position)
+        array.values.get(self.position(array, key)?.0?)
     }
 
-    /// As [`Self::peek`], but also a literal, an integer or a cell, which it keeps in `spare`.
+    /// Where the key is, if anywhere, and its kind.
     #[inline(always)]
-    pub fn operand(&self, expression: &Expr, spare: &'a mut ManuallyDrop<Value>) -> Option<&'a Value> {
-        *spare = ManuallyDrop::new(match expression.kind {
-            ExprKind::Name(_) | ExprKind::Index(..) => return self.peek(expression),
+    fn position(&mut self, array: &Array, key: &Expr) -> Option<(Option<usize>, Plain)> {
+        Some(match (&key.kind, &array.keys) {
+            (ExprKind::Name(_) | ExprKind::Index(..), _) => {
+                let key = self.peek(key)?;
+                (array.position(key), key.plain()?)
+            }
+            (ExprKind::Tuple(ends), Some(keys)) if keys.frame.is_none() => {
+                let [from, to] = &ends[..] else { return None };
+                (keys.link_position([self.cell(from)?, self.cell(to)?]), Plain::Link)
+            }
+            (_, Some(keys)) if keys.frame.is_some() => (keys.cell_position(self.cell(key)?), Plain::Pair),
+            _ => (array.position(&ManuallyDrop::new(Value::Int(self.integer(key)?))), Plain::Int),
+        })
+    }
+
+    #[inline(never)]
+    fn get(&mut self, arguments: &[Expr]) -> Option<&'a Value> {
+        let [array, key, default] = arguments else { return None };
+        let default = match default.kind {
+            ExprKind::Bool(false) => &Value::Bool(false),
+            ExprKind::Bool(true) => &Value::Bool(true),
+            ExprKind::Int(0) => &Value::Int(0),
+            ExprKind::Blank => &Value::Blank,
+            _ => self.peek(default)?,
+        };
+        let Value::Array(array) = self.peek(array)? else { return None };
+        match self.position(array, key)? {
+            (Some(position), _) => array.values.get(position),
+            (None, kind) => (array.keys.as_ref().map_or(Some(Plain::Int), |keys| keys.plain) == Some(kind))
+                .then_some(default),
+        }
+    }
+
+    /// As [`Self::peek`], but also a literal or a small value, which it keeps in `spare`.
+    #[inline(always)]
+    pub fn operand(&mut self, expression: &Expr, spare: &'a mut ManuallyDrop<Value>) -> Option<&'a Value> {
+        *spare = ManuallyDrop::new(match &expression.kind {
+            ExprKind::Int(number) => Value::Int(*number),
+            ExprKind::Char(only) => Value::Char(*only),
             ExprKind::Blank => return Some(&Value::Blank),
-            ExprKind::Int(number) => Value::Int(number),
-            ExprKind::Char(only) => Value::Char(only),
+            _ if let Some(value) = self.peek(expression) => return Some(value),
+            ExprKind::Index(array, key) => self.part(array, key)?,
             _ => self.computed(expression)?.value(),
         });
         Some(spare)
     }
 
+    /// A half of a named cell, or a character of a named text.
+    #[inline(never)]
+    fn part(&mut self, whole: &Expr, key: &Expr) -> Option<Value> {
+        let ExprKind::Name(whole) = whole.kind else { return None };
+        let whole =
+            Some(self.scope.slot(whole)).filter(|whole| matches!(whole, Value::Pair(..) | Value::Text(_)))?;
+        element(whole, &ManuallyDrop::new(Value::Int(self.integer(key)?)))
+    }
+
     #[inline(always)]
-    pub fn small(&self, expression: &Expr) -> Option<Small> {
+    pub fn small(&mut self, expression: &Expr) -> Option<Small> {
         match expression.kind {
-            ExprKind::Name(slot) => Small::of(self.slot(slot)),
+            ExprKind::Name(slot) => Small::of(self.scope.slot(slot)),
             ExprKind::Int(number) => Some(Small::Int(number)),
             _ => self.computed(expression),
         }
     }
 
-    fn computed(&self, expression: &Expr) -> Option<Small> {
+    fn computed(&mut self, expression: &Expr) -> Option<Small> {
         match &expression.kind {
-            ExprKind::Index(array, key) => Small::of(self.element(array, key)?),
+            ExprKind::Index(array, key) => match self.element(array, key) {
+                Some(element) => Small::of(element),
+                None => Small::of(&ManuallyDrop::new(self.part(array, key)?)),
+            },
             ExprKind::Tuple(halves) if let [row, column] = &halves[..] => {
                 Some(Small::Cell(self.integer(row)?, self.integer(column)?))
             }
             ExprKind::Chain(first, rest) => {
                 let mut left = self.small(first)?;
                 for (operator, right) in rest {
-                    left = left.combined(*operator, self.small(right)?)?;
+                    let right = self.small(right)?;
+                    left = left.combined(*operator, right, self.terms)?;
                 }
                 Some(left)
             }
-            ExprKind::Negate(operand) => Small::Int(-1).combined(Operator::Multiply, self.small(operand)?),
+            ExprKind::Negate(operand) => {
+                let operand = self.small(operand)?;
+                Small::Int(-1).combined(Operator::Multiply, operand, self.terms)
+            }
+            ExprKind::Builtin(builtin, arguments) => self.builtin(shortcut(*builtin)?, arguments),
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    pub fn builtin(&mut self, shortcut: Shortcut, arguments: &[Expr]) -> Option<Small> {
+        match (shortcut, arguments) {
+            (Shortcut::Extreme(op), [a, b]) => {
+                let (a, b) = (self.small(a)?, self.small(b)?);
+                a.extreme(op, b, self.terms)
+            }
+            (Shortcut::Abs, [only]) => self.small(only)?.abs(self.terms),
+            (Shortcut::Len, [only]) if let Value::Array(array) = self.peek(only)? => {
+                Some(Small::Int(array.values.len() as i64))
+            }
+            (Shortcut::Int, [only]) => super::builtins::spelt_integer(self.peek(only)?).map(Small::Int),
             _ => None,
         }
     }
 
     #[inline(always)]
-    pub fn integer(&self, expression: &Expr) -> Option<i64> {
+    pub fn integer(&mut self, expression: &Expr) -> Option<i64> {
         if let Small::Int(number) = self.small(expression)? { Some(number) } else { None }
     }
 
     #[inline(always)]
-    fn cell(&self, expression: &Expr) -> Option<(i64, i64)> {
+    fn cell(&mut self, expression: &Expr) -> Option<(i64, i64)> {
         if let Small::Cell(row, column) = self.small(expression)? { Some((row, column)) } else { None }
     }
 }

@@ -5,9 +5,10 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Evaluator, Phase, Value};
+use super::quick::Scope;
+use super::{Array, Evaluator, Phase, Value};
 use crate::error::Fallible;
 use crate::syntax::Comprehension;
 
@@ -17,48 +18,83 @@ pub const PATIENCE: usize = 200;
 pub const MOST_ELEMENTS: u32 = 256;
 const LONGEST_TEXT: usize = 64;
 
-#[derive(Default)]
-pub struct Results {
-    /// By the words that [`spell`] gives for the inputs.
-    known: FxHashMap<Box<[i64]>, Value>,
+/// What some piece of the model gave, by the words that [`Words::spell`] gives for its inputs.
+pub struct Results<T> {
+    known: FxHashMap<Box<[i64]>, T>,
     /// The values whose addresses are in use, so that no other can take their place.
     held: Vec<Value>,
     hits: usize,
 }
 
-/// Appends words that tell the value from any other, or returns false.
-///
-/// Arrays count as the same only if they are one array, which is quick to tell.
-#[inline]
-pub fn spell(value: &Value, keys_only: bool, words: &mut Vec<i64>) -> bool {
-    fn address<T>(shared: &Rc<T>) -> i64 {
-        Rc::as_ptr(shared).addr() as i64
+impl<T> Default for Results<T> {
+    fn default() -> Self {
+        Self { known: FxHashMap::default(), held: Vec::new(), hits: 0 }
     }
-    match value {
-        Value::Blank => words.push(0),
-        Value::Bool(truth) => words.extend([1, i64::from(*truth)]),
-        Value::Int(value) => words.extend([2, *value]),
-        Value::Char(only) => words.extend([3, *only as i64]),
-        Value::Pair(row, column) => words.extend([4, *row, *column]),
-        Value::Range(low, high) => words.extend([5, *low, *high]),
-        Value::Number(term) => words.extend([6, term.index() as i64]),
-        Value::Condition(term) => words.extend([7, term.index() as i64]),
-        Value::Choice(position, options) => words.extend([8, position.index() as i64, address(options)]),
-        Value::Array(array) if keys_only && let Some(keys) = &array.keys => words.extend([9, address(keys)]),
-        Value::Array(array) => words.extend([10, address(array)]),
-        Value::Tuple(array) => words.extend([11, address(array)]),
-        Value::Walk(walk, _) => words.extend([12, *walk as i64]),
-        Value::Text(text) if text.len() <= LONGEST_TEXT => {
-            words.extend([13, text.len() as i64]);
-            words.extend(
-                text.as_bytes()
-                    .chunks(7)
-                    .map(|bytes| bytes.iter().fold(0, |word, &byte| word << 8 | i64::from(byte))),
-            );
+}
+
+impl<T> Results<T> {
+    /// False once the misses have passed the hits by `patience`.
+    #[inline]
+    pub fn is_worthwhile(&self, patience: usize) -> bool {
+        self.known.len() < self.hits.min(1 << 16) + patience
+    }
+
+    #[inline]
+    pub fn get(&mut self, words: &Words) -> Option<&T> {
+        self.known.get(&words.list[..]).inspect(|_| self.hits += 1)
+    }
+
+    pub fn insert<'v>(&mut self, key: Box<[i64]>, inputs: impl Iterator<Item = &'v Value>, result: T) {
+        self.held.extend(inputs.filter(|input| input.owns_memory() && !input.is_text()).cloned());
+        self.known.insert(key, result);
+    }
+}
+
+/// Working space for looking up a result.
+#[derive(Default)]
+pub struct Words {
+    pub list: Vec<i64>,
+    originals: FxHashSet<Rc<Array>>,
+}
+
+impl Words {
+    /// Appends words that tell the value from any other, or returns false.
+    ///
+    /// Short lists aside, arrays count as the same only if they are one array, which is quick to tell.
+    #[inline(always)]
+    pub fn spell(&mut self, value: &Value, keys_only: bool) -> bool {
+        fn address<T>(shared: &Rc<T>) -> i64 {
+            Rc::as_ptr(shared).addr() as i64
         }
-        _ => return false,
+        let words = &mut self.list;
+        match value {
+            Value::Blank => words.push(0),
+            Value::Bool(truth) => words.extend([1, i64::from(*truth)]),
+            Value::Int(value) => words.extend([2, *value]),
+            Value::Char(only) => words.extend([3, *only as i64]),
+            Value::Pair(row, column) => words.extend([4, *row, *column]),
+            Value::Range(low, high) => words.extend([5, *low, *high]),
+            Value::Number(term) => words.extend([6, term.index() as i64]),
+            Value::Condition(term) => words.extend([7, term.index() as i64]),
+            Value::Choice(position, options) => words.extend([8, position.index() as i64, address(options)]),
+            Value::Array(array) if keys_only && let Some(keys) = &array.keys => {
+                words.extend([9, address(keys)])
+            }
+            Value::Array(array) => words.extend([10, address(array.original(&mut self.originals))]),
+            Value::Tuple(array) => words.extend([11, address(array.original(&mut self.originals))]),
+            Value::Walk(walk, _) => words.extend([12, *walk as i64]),
+            Value::Text(text) if text.len() <= LONGEST_TEXT => {
+                words.extend([13, text.len() as i64]);
+                words.extend(
+                    text.as_bytes()
+                        .chunks(7)
+                        .map(|bytes| bytes.iter().fold(0, |word, &byte| word << 8 | i64::from(byte))),
+                );
+            }
+            _ => return false,
+        }
+        true
     }
-    true
 }
 
 impl Evaluator<'_> {
@@ -72,35 +108,29 @@ impl Evaluator<'_> {
         if !self.spell_inputs(comprehension) {
             return compute(self);
         }
-        let results = &mut self.results[comprehension.number];
-        if let Some(value) = results.known.get(&self.words[..]) {
-            results.hits += 1;
+        if let Some(value) = self.results[comprehension.number].get(&self.words) {
             return Ok(value.clone());
         }
-        let words = self.words[..].into();
+        let key = self.words.list[..].into();
         let value = compute(self)?;
         if !matches!(&value, Value::Array(array) if array.size > MOST_ELEMENTS) {
-            for &(slot, _) in comprehension.inputs.iter().flatten() {
-                if let input @ (Value::Array(_) | Value::Tuple(_) | Value::Choice(..)) = self.slot(slot) {
-                    let input = input.clone();
-                    self.results[comprehension.number].held.push(input);
-                }
-            }
-            self.results[comprehension.number].known.insert(words, value.clone());
+            let scope = Scope { stack: &self.stack, frame: self.frame };
+            let inputs = comprehension.inputs.iter().flatten().map(|&(slot, _)| scope.slot(slot));
+            self.results[comprehension.number].insert(key, inputs, value.clone());
         }
         Ok(value)
     }
 
     /// Returns whether the comprehension is worth remembering, and its inputs are now in `words`.
+    #[inline]
     fn spell_inputs(&mut self, comprehension: &Comprehension) -> bool {
-        let results = &self.results[comprehension.number];
-        if self.phase != Phase::Building || results.known.len() >= results.hits.min(1 << 16) + PATIENCE {
+        if self.phase != Phase::Building || !self.results[comprehension.number].is_worthwhile(PATIENCE) {
             return false;
         }
-        let names = super::quick::Names { stack: &self.stack, frame: self.frame };
-        self.words.clear();
+        let scope = Scope { stack: &self.stack, frame: self.frame };
+        self.words.list.clear();
         comprehension.inputs.as_ref().is_some_and(|inputs| {
-            inputs.iter().all(|&(slot, keys_only)| spell(names.slot(slot), keys_only, &mut self.words))
+            inputs.iter().all(|&(slot, keys_only)| self.words.spell(scope.slot(slot), keys_only))
         })
     }
 }

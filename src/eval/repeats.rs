@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::recall::{MOST_ELEMENTS, PATIENCE, spell};
+use super::recall::{MOST_ELEMENTS, PATIENCE};
 use super::{Evaluator, Value};
 use crate::error::Fallible;
 use crate::syntax::Function;
@@ -39,7 +39,7 @@ impl Evaluator<'_> {
     #[inline(never)]
     pub(super) fn repeated_call(&mut self, function: &Function) -> Option<Fallible<Value>> {
         self.spell_call(function).then_some(())?;
-        let (value, elements) = self.repeats.known.get(&self.words[..])?.clone()?;
+        let (value, elements) = self.repeats.known.get(&self.words.list[..])?.clone()?;
         self.repeats.hits += 1;
         Some(self.spend(elements).map(|()| value))
     }
@@ -55,7 +55,7 @@ impl Evaluator<'_> {
             let Repeats { known, held, is_active, .. } = &mut self.repeats;
             held.extend_from_slice(&self.stack[self.frame..][..function.argument_slots]);
             known
-                .entry(self.words[..].into())
+                .entry(self.words.list[..].into())
                 .and_modify(|noted| *noted = Some((value.clone(), elements)))
                 .or_default();
             *is_active = true;
@@ -64,11 +64,11 @@ impl Evaluator<'_> {
 
     /// Returns whether the call is now in `words`.
     fn spell_call(&mut self, function: &Function) -> bool {
-        self.words.clear();
-        self.words.push(std::ptr::from_ref(function).addr() as i64);
+        self.words.list.clear();
+        self.words.list.push(std::ptr::from_ref(function).addr() as i64);
         self.stack[self.frame..][..function.argument_slots].iter().all(|argument| {
             !matches!(argument, Value::Array(array) | Value::Tuple(array) if array.size > MOST_ELEMENTS)
-                && spell(argument, false, &mut self.words)
+                && self.words.spell(argument, false)
         })
     }
 }

@@ -47,18 +47,7 @@ impl Evaluator<'_> {
             Statement::Require(_) | Statement::Assert { .. } | Statement::Let(_) => {
                 unreachable!("`statement` runs these")
             }
-            Statement::For { pattern, items, body } => {
-                let (defined, collection) = self.collection(items)?;
-                if defined != Term::TRUE {
-                    self.require(defined, items.span);
-                }
-                let outer = self.record.as_mut().map_or(0, |record| record.enter(pattern));
-                self.for_each(pattern, items, &collection, |this| this.block(body))?;
-                if let Some(record) = &mut self.record {
-                    record.leave(outer);
-                }
-                Ok(())
-            }
+            Statement::For { .. } => self.repeat(statement, Self::block),
             Statement::If { branches, otherwise } => self.branch(branches, otherwise),
             Statement::Objective { maximize, value } => {
                 let objective = self.eval(value)?;
@@ -71,7 +60,29 @@ impl Evaluator<'_> {
         }
     }
 
-    fn block(&mut self, statements: &[Statement]) -> Fallible<()> {
+    /// Goes through a `for` statement, leaving each round's body to `run`.
+    #[inline]
+    pub(super) fn repeat(
+        &mut self,
+        statement: &Statement,
+        mut run: impl FnMut(&mut Self, &[Statement]) -> Fallible<()>,
+    ) -> Fallible<()> {
+        let Statement::For { pattern, items, body } = statement else {
+            unreachable!("the caller saw a `for`")
+        };
+        let (defined, collection) = self.collection(items)?;
+        if defined != Term::TRUE {
+            self.require(defined, items.span);
+        }
+        let outer = self.record.as_mut().map_or(0, |record| record.enter(pattern));
+        self.for_each(pattern, items, &collection, |this| run(this, body))?;
+        if let Some(record) = &mut self.record {
+            record.leave(outer);
+        }
+        Ok(())
+    }
+
+    pub(super) fn block(&mut self, statements: &[Statement]) -> Fallible<()> {
         statements.iter().try_for_each(|statement| self.statement(statement))
     }
 
@@ -150,7 +161,7 @@ impl Evaluator<'_> {
 
     #[inline(always)]
     fn slot_mut(&mut self, slot: Slot) -> &mut Value {
-        let place = self.names().place(slot);
+        let place = self.scope().place(slot);
         &mut self.stack[place]
     }
 
@@ -209,6 +220,7 @@ impl Evaluator<'_> {
             Some((keys, count)) => {
                 let mut variables = Vec::new();
                 make_room(&mut variables, count)?;
+                self.part.variables.reserve(count);
                 for _ in 0..count {
                     variables.push(self.new_variable(&domain, declaration.helper)?);
                 }
@@ -272,7 +284,7 @@ impl Evaluator<'_> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn new_variable(&mut self, domain: &Domain, helper: bool) -> Fallible<Value> {
         self.keep_going()?;
         let terms = &mut self.model.terms;

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::compare::compare_simply;
 use super::expression::address;
-use super::quick::Names;
+use super::quick::{Quick, Scope};
 use super::{Evaluator, Phase, Value};
 use crate::error::Fallible;
 use crate::model::{Term, Terms};
@@ -66,8 +66,9 @@ impl Evaluator<'_> {
             ExprKind::Not(operand) => Ok(self.truth(operand)?.negated(&mut self.model.terms)),
             ExprKind::And(operands) => self.connective(operands, false),
             ExprKind::Or(operands) => self.connective(operands, true),
-            _ => match self.names().peek(expression) {
+            _ => match self.quick().peek(expression) {
                 Some(&Value::Condition(term)) => Ok(Truth::varying(term)),
+                Some(&Value::Bool(truth)) => Ok(truth.into()),
                 _ => {
                     self.eval(expression).and_then(|value| self.truth_of(&value).inspect(|_| value.discard()))
                 }
@@ -85,14 +86,15 @@ impl Evaluator<'_> {
     }
 
     fn comparison(&mut self, first: &Expr, comparison: Comparison, second: &Expr) -> Fallible<Truth> {
-        let names = Names { stack: &self.stack, frame: self.frame };
+        let mut quick =
+            Quick { scope: Scope { stack: &self.stack, frame: self.frame }, terms: &mut self.model.terms };
         let mut spares = (ManuallyDrop::new(Value::Blank), ManuallyDrop::new(Value::Blank));
-        if let Some(left) = names.operand(first, &mut spares.0)
+        if let Some(left) = quick.operand(first, &mut spares.0)
             && let Some(right) = match second.kind {
                 ExprKind::Text(_) | ExprKind::List(_) => self.literals.get(&address(second)),
-                _ => names.operand(second, &mut spares.1),
+                _ => quick.operand(second, &mut spares.1),
             }
-            && let Some(truth) = compare_simply(&mut self.model.terms, comparison, left, right)
+            && let Some(truth) = compare_simply(quick.terms, comparison, left, right)
         {
             return Ok(truth);
         }

@@ -17,7 +17,7 @@ impl Warnings {
     /// Those that the text alone shows: the variables that no constraint or objective can reach.
     pub fn of(tree: &Tree) -> Self {
         let (mut reached, mut unreported) = (FxHashSet::default(), Vec::new());
-        for TopStatement { statement, reads, writes } in tree.statements.iter().rev() {
+        for TopStatement { statement, reads, writes, .. } in tree.statements.iter().rev() {
             // `len(x)` reads only the keys of an array of variables, but it does constrain a single one.
             let is_reached = |slot: usize, is_array: bool| {
                 reached.contains(&(slot, false)) || (!is_array && reached.contains(&(slot, true)))

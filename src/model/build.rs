@@ -9,15 +9,20 @@ pub(super) type Few<T> = SmallVec<[T; 8]>;
 
 impl Terms {
     /// A term with no simpler form than its value, if its arguments are constants.
+    #[inline(always)]
     pub fn make(&mut self, op: Op, arguments: &[Term], data: &[i64], bounds: (i64, i64)) -> Term {
         if bounds.0 == bounds.1 {
             return self.constant(bounds.0);
         }
         if arguments.iter().all(|&argument| self.op(argument) == Op::Constant) {
-            let values: Few<i64> = arguments.iter().map(|&argument| self.bounds(argument).0).collect();
-            return self.constant(apply(op, data, &values, &mut Vec::new(), &self.plugins.constraints));
+            return self.folded(op, arguments, data);
         }
         self.intern(op, arguments, data, bounds)
+    }
+
+    fn folded(&mut self, op: Op, arguments: &[Term], data: &[i64]) -> Term {
+        let values: Few<i64> = arguments.iter().map(|&argument| self.bounds(argument).0).collect();
+        self.constant(apply(op, data, &values, &mut Vec::new(), &self.plugins.constraints))
     }
 
     pub fn predicate(&mut self, op: Op, arguments: &[Term], data: &[i64]) -> Term {
@@ -29,7 +34,7 @@ impl Terms {
         match self.op(term) {
             Op::Not => self.arguments(term)[0],
             Op::Constant => (term == Term::FALSE).into(),
-            _ => self.intern(Op::Not, &[term], &[], (0, 1)),
+            _ => self.negation(term),
         }
     }
 

@@ -126,6 +126,8 @@ pub struct Assignment {
     /// By walk: its vertices.
     pub routes: Vec<Vec<u32>>,
     pool: Vec<i64>,
+    /// The arguments of the terms under way.
+    values: Vec<i64>,
 }
 
 impl Assignment {
@@ -159,17 +161,16 @@ impl Assignment {
         if depth == 256 {
             return self.compute_afresh(terms, term);
         }
+        let (op, data, plugins) = (terms.op(term), terms.data(term), &terms.plugins.constraints);
+        let mut value_of = |argument: Term| self.nested_value(terms, argument, depth + 1);
         let value = match *terms.arguments(term) {
-            // The commonest constraint of all takes one step.
-            [inner]
-                if let (Op::Not, Op::Equal, &[a, b]) =
-                    (terms.op(term), terms.op(inner), terms.arguments(inner)) =>
-            {
-                (self.nested_value(terms, a, depth + 1) != self.nested_value(terms, b, depth + 1)).into()
-            }
-            [a] => {
-                let values = [self.nested_value(terms, a, depth + 1)];
-                apply(terms.op(term), terms.data(term), &values, &mut self.pool, &terms.plugins.constraints)
+            [a] => apply(op, data, &[value_of(a)], &mut self.pool, plugins),
+            [a, b] => apply(op, data, &[value_of(a), value_of(b)], &mut self.pool, plugins),
+            // The first argument that decides it spares the rest.
+            ref parts if op == Op::Or => parts.iter().any(|&part| value_of(part) != 0).into(),
+            [position, ref items @ ..] if op == Op::Element => {
+                let position = value_of(position);
+                value_of(items[position as usize])
             }
             _ => self.compute_of_many(terms, term, depth),
         };
@@ -186,14 +187,19 @@ impl Assignment {
 
     #[inline(never)]
     fn compute_of_many(&mut self, terms: &Terms, term: Term, depth: usize) -> i64 {
-        let (arguments, mut few, mut many) = (terms.arguments(term), [0; 16], Vec::new());
-        let values = few.get_mut(..arguments.len()).unwrap_or_else(|| {
-            many.resize(arguments.len(), 0);
-            &mut many
-        });
-        for (value, &argument) in values.iter_mut().zip(arguments) {
-            *value = self.nested_value(terms, argument, depth + 1);
+        let start = self.values.len();
+        for &argument in terms.arguments(term) {
+            let value = self.nested_value(terms, argument, depth + 1);
+            self.values.push(value);
         }
-        apply(terms.op(term), terms.data(term), values, &mut self.pool, &terms.plugins.constraints)
+        let value = apply(
+            terms.op(term),
+            terms.data(term),
+            &self.values[start..],
+            &mut self.pool,
+            &terms.plugins.constraints,
+        );
+        self.values.truncate(start);
+        value
     }
 }

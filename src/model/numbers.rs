@@ -48,10 +48,27 @@ pub fn binary_bounds(op: Op, a: (i64, i64), b: (i64, i64)) -> (i128, i128) {
 impl Terms {
     /// A sum of several terms inside another stays one term, so that lowering sees what is shared.
     pub fn linear(&mut self, constant: i64, summands: &[(i64, Term)]) -> Result<Term, Overflow> {
+        if let [(p @ (1 | -1), a), (q @ (1 | -1), b)] = *summands
+            && constant == 0
+            && a != b
+            && [a, b].iter().all(|&term| !matches!(self.op(term), Op::Constant | Op::Linear))
+        {
+            return if a < b { self.sum_of_two([p, q], [a, b]) } else { self.sum_of_two([q, p], [b, a]) };
+        }
         let mut sum = std::mem::take(&mut self.sum);
         let term = self.linear_in(&mut sum, constant.into(), summands);
         self.sum = sum;
         term
+    }
+
+    /// The commonest sum, of two terms that need no merging.
+    fn sum_of_two(&mut self, signs: [i64; 2], terms: [Term; 2]) -> Result<Term, Overflow> {
+        let [a, b] = [0, 1].map(|at| {
+            let (low, high) = self.bounds(terms[at]);
+            let (low, high) = (i128::from(low), i128::from(high));
+            if signs[at] < 0 { (-high, -low) } else { (low, high) }
+        });
+        Ok(self.make(Op::Linear, &terms, &[0, signs[0], signs[1]], narrow((a.0 + b.0, a.1 + b.1))?))
     }
 
     #[inline]
@@ -80,14 +97,16 @@ impl Terms {
             constant = constant.checked_add(factor * i128::from(offset)).ok_or(Overflow)?;
             merged.push((inner, factor * i128::from(scale)));
         }
-        merged.sort_unstable_by_key(|&(term, _)| term);
-        merged.dedup_by(|next, kept| {
-            let same = next.0 == kept.0;
-            if same {
-                kept.1 = kept.1.saturating_add(next.1);
-            }
-            same
-        });
+        if !merged.is_sorted_by(|a, b| a.0 < b.0) {
+            merged.sort_unstable_by_key(|&(term, _)| term);
+            merged.dedup_by(|next, kept| {
+                let same = next.0 == kept.0;
+                if same {
+                    kept.1 = kept.1.saturating_add(next.1);
+                }
+                same
+            });
+        }
         let mut bounds = (constant, constant);
         data.push(narrow(bounds)?.0);
         for &(term, factor) in merged.iter().filter(|(_, factor)| *factor != 0) {
@@ -133,11 +152,20 @@ impl Terms {
     pub fn extreme(&mut self, op: Op, terms: &[Term]) -> Term {
         let sign = if op == Op::Max { 1 } else { -1 };
         let signed = |(low, high): (i64, i64)| if op == Op::Max { (low, high) } else { (-high, -low) };
+        if let [a, b] = *terms {
+            let (x, y) = (signed(self.bounds(a)), signed(self.bounds(b)));
+            if x.1 <= y.0 || y.1 <= x.0 {
+                return if x > y { a } else { b };
+            } else if a != b && !(self.is_boolean(a) && self.is_boolean(b)) {
+                return self.make(op, &[a.min(b), a.max(b)], &[], signed((x.0.max(y.0), x.1.max(y.1))));
+            }
+        }
         let floor = terms.iter().copied().max_by_key(|&term| signed(self.bounds(term)));
         let floor = floor.expect("the caller checks for an empty list");
         let (low, _) = signed(self.bounds(floor));
         let can_win = |&term: &Term| term == floor || signed(self.bounds(term)).1 > low;
-        let mut kept: Few<Term> = terms.iter().copied().filter(can_win).collect();
+        let mut kept = Few::new();
+        terms.iter().copied().filter(can_win).for_each(|term| kept.push(term));
         kept.sort_unstable();
         kept.dedup();
         let high = kept.iter().map(|&term| signed(self.bounds(term)).1).fold(low, i64::max);
@@ -188,8 +216,9 @@ impl Terms {
     pub fn lookup(&mut self, position: Term, values: &[i64]) -> Term {
         let (low, high) = self.bounds(position);
         let reachable = || (low..=high).map(|at| (at, values[at as usize]));
-        let bounds = reachable()
-            .fold((i64::MAX, i64::MIN), |(low, high), (_, value)| (low.min(value), high.max(value)));
+        let bounds = values[low as usize..=high as usize]
+            .iter()
+            .fold((i64::MAX, i64::MIN), |(low, high), &value| (low.min(value), high.max(value)));
         if bounds.0 >= 0 && bounds.1 <= 1 {
             return self
                 .within(position, &reachable().filter(|&(_, value)| value == 1).map(|(at, _)| at).collect());

@@ -114,6 +114,8 @@ struct Node {
     data: [u32; 2],
     /// For a Boolean, its negation; for a small variable, where its equalities start. 0 until needed.
     derived: u32,
+    /// The first term whose latest argument this is, or 0. Most terms have just one, and it is never hashed.
+    first_user: u32,
     bounds: (i64, i64),
 }
 
@@ -139,7 +141,7 @@ impl Default for Terms {
             nodes: Vec::new(),
             arguments: Vec::new(),
             data: Vec::new(),
-            known: HashTable::new(),
+            known: HashTable::with_capacity(100),
             equalities: vec![Term::FALSE],
             constants: [Term::FALSE; 64],
             sum: Default::default(),
@@ -224,6 +226,7 @@ impl Terms {
         term
     }
 
+    #[inline]
     pub fn variable(&mut self, domain: &Intervals) -> Term {
         self.push(Op::Variable, &[], domain.ends(), domain.bounds().unwrap_or((0, 0)))
     }
@@ -241,31 +244,57 @@ impl Terms {
         }
         let at = self.nodes[term.index()].derived as usize + (value - low) as usize;
         if self.equalities[at] == Term::FALSE {
-            self.equalities[at] = self.intern(Op::In, &[term], &[value, value], (0, 1));
+            self.equalities[at] = self.push(Op::In, &[term], &[value, value], (0, 1));
         }
         Some(self.equalities[at])
     }
 
-    pub(super) fn intern(&mut self, op: Op, arguments: &[Term], data: &[i64], bounds: (i64, i64)) -> Term {
-        if let (Op::Not, &[term]) = (op, arguments)
-            && self.is_boolean(term)
-        {
-            if self.nodes[term.index()].derived == 0 {
-                self.nodes[term.index()].derived = self.push(op, arguments, data, bounds).0;
-            }
-            return Term(self.nodes[term.index()].derived);
+    /// The `Not` of a Boolean.
+    #[inline]
+    pub(super) fn negation(&mut self, term: Term) -> Term {
+        if self.nodes[term.index()].derived == 0 {
+            self.nodes[term.index()].derived = self.push(Op::Not, &[term], &[], (0, 1)).0;
         }
+        Term(self.nodes[term.index()].derived)
+    }
+
+    #[inline(always)]
+    pub(super) fn intern(&mut self, op: Op, arguments: &[Term], data: &[i64], bounds: (i64, i64)) -> Term {
+        match (op, arguments, data) {
+            (Op::Not, &[term], _) => return self.negation(term),
+            (Op::In, &[term], &[low, high])
+                if low == high
+                    && let Some(equality) = self.small_equality(term, low) =>
+            {
+                return equality;
+            }
+            _ => {}
+        }
+        if let Some(latest) = arguments.iter().max() {
+            match Term(self.nodes[latest.index()].first_user) {
+                Term::FALSE => {
+                    self.nodes[latest.index()].first_user = self.nodes.len() as u32;
+                    return self.push(op, arguments, data, bounds);
+                }
+                first if self.is(first, op, arguments, data) => return first,
+                _ => {}
+            }
+        }
+        self.intern_by_hash(op, arguments, data, bounds)
+    }
+
+    #[inline(always)]
+    fn is(&self, term: Term, op: Op, arguments: &[Term], data: &[i64]) -> bool {
+        self.op(term) == op && equal(self.arguments(term), arguments) && equal(self.data(term), data)
+    }
+
+    fn intern_by_hash(&mut self, op: Op, arguments: &[Term], data: &[i64], bounds: (i64, i64)) -> Term {
         let mut hasher = FxHasher::with_seed(op as usize + 1);
         arguments.iter().for_each(|argument| hasher.write_u32(argument.0));
         data.iter().for_each(|&word| hasher.write_i64(word));
         let hash = hasher.finish() as u32;
         let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-        let same = |&(term, other): &(Term, u32)| {
-            other == hash
-                && self.op(term) == op
-                && equal(self.arguments(term), arguments)
-                && equal(self.data(term), data)
-        };
+        let same = |&(term, other): &(Term, u32)| other == hash && self.is(term, op, arguments, data);
         if let Some(&(term, _)) = self.known.find(spread(hash), same) {
             return term;
         }
@@ -279,6 +308,7 @@ impl Terms {
         let extent = |start: usize, length: usize| [start as u32, (start + length) as u32];
         self.nodes.push(Node {
             derived: 0,
+            first_user: 0,
             op,
             arguments: extent(self.arguments.len(), arguments.len()),
             data: extent(self.data.len(), data.len()),
@@ -303,6 +333,7 @@ fn append<T: Copy>(all: &mut Vec<T>, more: &[T]) {
         [] => {}
         [a] => all.push(a),
         [a, b] => all.extend([a, b]),
+        [a, b, c] => all.extend([a, b, c]),
         _ => all.extend_from_slice(more),
     }
 }

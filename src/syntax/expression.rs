@@ -154,7 +154,13 @@ impl Builder<'_> {
         };
         for index in parts {
             let span = operand.span.to(self.span(&index));
-            operand = Expr { span, kind: ExprKind::Index(Box::new(operand), Box::new(self.tuple(index)?)) };
+            let key = self.tuple(index)?;
+            match (&operand.kind, &key.kind) {
+                (ExprKind::Name(_), ExprKind::Tuple(keys)) => self.scopes.note_look_up(keys),
+                (ExprKind::Name(_), _) => self.scopes.note_look_up(std::slice::from_ref(&key)),
+                _ => {}
+            }
+            operand = Expr { span, kind: ExprKind::Index(Box::new(operand), Box::new(key)) };
         }
         Ok(operand)
     }
@@ -230,7 +236,11 @@ impl Builder<'_> {
             self.scopes.open();
             self.depth += 1;
             clauses.push(match parts.nth(1) {
-                Some(pattern) => Clause::For(self.pattern(pattern), value),
+                Some(pattern) => {
+                    let (first_slot, pattern) = (self.scopes.global_slots, self.pattern(pattern));
+                    self.scopes.begin_loop(first_slot);
+                    Clause::For(pattern, value)
+                }
                 None => Clause::If(value),
             });
         }

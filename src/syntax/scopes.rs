@@ -1,8 +1,10 @@
 //! Which names are in scope, and which top-level names each statement reads.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
-use super::{Read, Slot};
+use super::{Expr, ExprKind, Read, RoundReads, Slot};
 
 #[derive(Clone, Copy)]
 pub enum Meaning {
@@ -31,6 +33,17 @@ pub struct Scopes {
     pub writes: Vec<usize>,
     /// The global slots that each function reads, directly or through others.
     pub function_reads: Vec<Vec<Read>>,
+    top_loop: TopLoop,
+}
+
+/// The last loop that began outside any block.
+#[derive(Default)]
+struct TopLoop {
+    own: Range<usize>,
+    /// Where its body starts among the uses.
+    body: usize,
+    /// The uses that look an array up under the loop's own values.
+    look_ups: Vec<usize>,
 }
 
 impl Scopes {
@@ -93,20 +106,53 @@ impl Scopes {
         (self.recursive_calls == mark.recursive_calls).then_some(inputs)
     }
 
+    /// To be called after a loop's pattern, with the number of global slots before it.
+    pub fn begin_loop(&mut self, first_slot: usize) {
+        if self.blocks.len() == 2 {
+            self.top_loop =
+                TopLoop { own: first_slot..self.global_slots, body: self.uses.len(), look_ups: Vec::new() };
+        }
+    }
+
+    /// To be called after a name has been indexed by `keys`.
+    pub fn note_look_up(&mut self, keys: &[Expr]) {
+        let slot =
+            |key: &Expr| if let ExprKind::Name(Slot::Global(slot)) = key.kind { Some(slot) } else { None };
+        if self.local_slots.is_none() && keys.iter().map(slot).eq(self.top_loop.own.clone().map(Some)) {
+            self.top_loop.look_ups.extend(self.uses.len().checked_sub(keys.len() + 1));
+        }
+    }
+
+    /// What the body of the `for` that has just ended reads of the slots below `end`.
+    pub fn round_reads(&self, end: usize) -> RoundReads {
+        let TopLoop { own, body, look_ups } = &self.top_loop;
+        let reads = |are_look_ups: bool| {
+            let uses =
+                (*body..self.uses.len()).filter(|at| look_ups.binary_search(at).is_ok() == are_look_ups);
+            reads_below(end, uses.map(|at| self.uses[at]))
+        };
+        let elements = reads(true).iter().map(|read| read.slot).collect();
+        RoundReads { own: own.clone(), elements, whole: reads(false) }
+    }
+
     /// The slots below `end` that were read since the last call, each once.
     pub fn take_reads(&mut self, end: usize) -> Vec<Read> {
-        let read = |(slot, keys_only)| {
-            if let Slot::Global(slot) = slot
-                && slot < end
-            {
-                Some(Read { slot, keys_only })
-            } else {
-                None
-            }
-        };
-        let mut reads: Vec<Read> = self.uses.drain(..).filter_map(read).collect();
-        reads.sort_unstable();
-        reads.dedup_by_key(|read| read.slot);
-        reads
+        reads_below(end, self.uses.drain(..))
     }
+}
+
+fn reads_below(end: usize, uses: impl Iterator<Item = (Slot, bool)>) -> Vec<Read> {
+    let read = |(slot, keys_only)| {
+        if let Slot::Global(slot) = slot
+            && slot < end
+        {
+            Some(Read { slot, keys_only })
+        } else {
+            None
+        }
+    };
+    let mut reads: Vec<Read> = uses.filter_map(read).collect();
+    reads.sort_unstable();
+    reads.dedup_by_key(|read| read.slot);
+    reads
 }

@@ -25,9 +25,16 @@ impl Builder<'_> {
             }
             _ => self.statement(node).map_err(|fault| fault.at(span))?,
         };
+        let is_loop = matches!(statement, Some(Statement::For { .. }));
+        let rounds = is_loop.then(|| self.scopes.round_reads(earlier_slots));
         let (reads, writes) =
             (self.scopes.take_reads(earlier_slots), std::mem::take(&mut self.scopes.writes));
-        self.tree.statements.extend(statement.map(|statement| TopStatement { statement, reads, writes }));
+        self.tree.statements.extend(statement.map(|statement| TopStatement {
+            statement,
+            reads,
+            writes,
+            rounds,
+        }));
         Ok(())
     }
 

@@ -30,6 +30,18 @@ pub struct TopStatement {
     pub statement: Statement,
     pub reads: Vec<Read>,
     pub writes: Vec<usize>,
+    /// Present if it is a `for`.
+    pub rounds: Option<RoundReads>,
+}
+
+/// What one round of a top-level `for` depends on.
+#[derive(Debug)]
+pub struct RoundReads {
+    /// The slots of the loop's pattern.
+    pub own: std::ops::Range<usize>,
+    /// The arrays that it only looks up under those values, as in `clues[c]` or `clues[row, column]`.
+    pub elements: Vec<usize>,
+    pub whole: Vec<Read>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -9,6 +9,8 @@ use std::mem::MaybeUninit;
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::advised;
+
 /// Sizes are rounded up to a multiple of this, which is also the alignment of every block.
 const STEP: usize = 16;
 const SHELVES: usize = 64;
@@ -106,7 +108,7 @@ unsafe impl GlobalAlloc for Blocks {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         match shelf_for(layout) {
             Some(shelf) => take(shelf).unwrap_or_else(|| new_block(size_on(shelf))),
-            None => unsafe { System.alloc(layout) },
+            None => advised(unsafe { System.alloc(layout) }, layout.size()),
         }
     }
 
@@ -125,7 +127,7 @@ unsafe impl GlobalAlloc for Blocks {
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         if shelf_for(layout).is_none() {
-            return unsafe { System.alloc_zeroed(layout) };
+            return advised(unsafe { System.alloc_zeroed(layout) }, layout.size());
         }
         let block = unsafe { self.alloc(layout) };
         if !block.is_null() {
@@ -137,7 +139,7 @@ unsafe impl GlobalAlloc for Blocks {
     unsafe fn realloc(&self, block: *mut u8, old: Layout, size: usize) -> *mut u8 {
         let new = unsafe { Layout::from_size_align_unchecked(size, old.align()) };
         match (shelf_for(old), shelf_for(new)) {
-            (None, None) => unsafe { System.realloc(block, old, size) },
+            (None, None) => advised(unsafe { System.realloc(block, old, size) }, size),
             (from, to) if from == to => block,
             _ => unsafe {
                 let moved = self.alloc(new);

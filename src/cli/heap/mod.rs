@@ -4,6 +4,7 @@
 
 mod blocks;
 
+const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
 /// The largest block that glibc will take from its heap, less a margin. Untouched, it costs nothing.
 const ADVISED: usize = 30 << 20;
@@ -23,4 +24,16 @@ pub fn prefer_huge_pages() {
     let mut kept = block.into_vec();
     kept.truncate(skipped + blocks::RESERVE);
     blocks::use_reserve(Box::leak(kept.into_boxed_slice()).last_chunk_mut().expect("it is that long"));
+}
+
+/// Asks for huge pages behind a large block that the system has just given, and gives it back.
+#[inline]
+fn advised(block: *mut u8, size: usize) -> *mut u8 {
+    if size >= 2 * HUGE_PAGE && !block.is_null() {
+        // With whole pages, a block that has a mapping of its own stays in one piece and can still be moved.
+        let start = block.map_addr(|address| address & !(PAGE - 1));
+        // SAFETY: the advice changes no contents.
+        unsafe { libc::madvise(start.cast(), size + (block.addr() - start.addr()), libc::MADV_HUGEPAGE) };
+    }
+    block
 }

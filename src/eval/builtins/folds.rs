@@ -6,10 +6,11 @@ use crate::error::Fallible;
 use crate::eval::arithmetic::fitting;
 use crate::eval::compare::compare_simply;
 use crate::eval::comprehension::Rounds;
+use crate::eval::quick::{Quick, Scope};
 use crate::eval::truth::Truth;
-use crate::eval::{Evaluator, Value};
+use crate::eval::{Evaluator, Phase, Value};
 use crate::model::Term;
-use crate::syntax::{Clause, Comprehension, ExprKind, Item, Pattern, PatternKind};
+use crate::syntax::{Clause, Comparison, Comprehension, ExprKind, Item, Pattern, PatternKind};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fold {
@@ -31,7 +32,11 @@ impl Fold {
     pub fn of_collection(self, this: &mut Evaluator, collection: &Value) -> Fallible<Value> {
         self.total(this, |this, total| {
             for item in &this.array(collection)?.values {
-                if self == Self::Sum {
+                if let Value::Condition(term) = *item
+                    && this.phase != Phase::Showing
+                {
+                    this.summands.push((1, term));
+                } else if self == Self::Sum {
                     total.add_number(this, item, true.into())?;
                 } else {
                     let truth = this.truth_of(item)?;
@@ -101,15 +106,29 @@ impl Total {
         };
         (is_fixed && self.fold != Fold::Sum && matches!(left.kind, ExprKind::Name(slot) if slot == *bound))
             .then_some(())?;
-        let (items, right) = (this.names().peek(items)?.clone(), this.eval(right).ok()?);
+        let scope = Scope { stack: &this.stack, frame: this.frame };
+        let (mut quick, mut spare) =
+            (Quick { scope, terms: &mut this.model.terms }, ManuallyDrop::new(Value::Blank));
+        let (items, right) = (quick.peek(items)?, quick.operand(right, &mut spare)?);
+        let is_all = self.fold == Fold::All;
         let mut add = |item: &Value| {
-            let truth = compare_simply(&mut this.model.terms, *comparison, item, &right)?;
-            self.add_truth(this, truth, true.into());
+            let truth = compare_simply(quick.terms, *comparison, item, right)?;
+            match truth.constant() {
+                Some(truth) => self.constant += i128::from(truth != is_all),
+                None => this.summands.push((1, truth.term)),
+            }
             Some(1)
         };
-        match &items {
-            Value::Array(array) if array.values.len() <= MOST_ROUNDS => array.values.iter().map(add).sum(),
-            Value::Text(text) if text.len() <= MOST_ROUNDS => {
+        match (items, right) {
+            (Value::Array(array), _) if array.values.len() <= MOST_ROUNDS => {
+                array.values.iter().map(add).sum()
+            }
+            (Value::Text(text), _) if text.len() > MOST_ROUNDS => None,
+            (Value::Text(text), Value::Char(wanted)) if *comparison == Comparison::Equal => {
+                self.constant += text.chars().filter(|only| (only == wanted) != is_all).count() as i128;
+                Some(text.len() as u64)
+            }
+            (Value::Text(text), _) => {
                 text.chars().map(|only| add(&ManuallyDrop::new(Value::Char(only)))).sum()
             }
             _ => None,

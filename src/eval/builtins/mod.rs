@@ -15,6 +15,8 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use self::folds::Fold;
+pub use self::text::spelt_integer;
+use super::small::Small;
 use super::{Evaluator, Phase, Value, try_map};
 use crate::error::Fallible;
 use crate::model::Op;
@@ -29,6 +31,28 @@ struct Builtin {
     traits: u8,
     run: Run,
     fold: Option<Fold>,
+    shortcut: Option<Shortcut>,
+}
+
+/// The built-ins whose usual calls `quick.rs` can work out.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shortcut {
+    Abs,
+    Extreme(Op),
+    Len,
+    Int,
+    Get,
+}
+
+#[inline(always)]
+pub fn shortcut(builtin: usize) -> Option<Shortcut> {
+    BUILTINS.get(builtin)?.shortcut
+}
+
+impl Builtin {
+    const fn or(self, shortcut: Shortcut) -> Self {
+        Self { shortcut: Some(shortcut), ..self }
+    }
 }
 
 /// Gives a Boolean, and so is false where an argument is undefined.
@@ -43,7 +67,7 @@ const SHAPES: u8 = 8;
 const LAZY: u8 = 16;
 
 const fn builtin(name: &'static str, arity: RangeInclusive<usize>, traits: u8, run: Run) -> Builtin {
-    Builtin { name, arity, traits, run, fold: None }
+    Builtin { name, arity, traits, run, fold: None, shortcut: None }
 }
 
 macro_rules! fold {
@@ -58,29 +82,31 @@ macro_rules! fold {
 const ANY: RangeInclusive<usize> = 1..=usize::MAX;
 
 static BUILTINS: &[Builtin] = &[
-    builtin("abs", 1..=1, 0, numbers::abs),
+    builtin("abs", 1..=1, 0, numbers::abs).or(Shortcut::Abs),
     builtin("pow", 2..=2, 0, |this, arguments| this.binary(Op::Power, &arguments[0], &arguments[1])),
     fold!("sum", 0, Fold::Sum),
     builtin("product", 1..=1, 0, numbers::product),
-    builtin("min", ANY, 0, |this, arguments| numbers::extreme(this, Op::Min, arguments)),
-    builtin("max", ANY, 0, |this, arguments| numbers::extreme(this, Op::Max, arguments)),
+    builtin("min", ANY, 0, |this, arguments| numbers::extreme(this, Op::Min, arguments))
+        .or(Shortcut::Extreme(Op::Min)),
+    builtin("max", ANY, 0, |this, arguments| numbers::extreme(this, Op::Max, arguments))
+        .or(Shortcut::Extreme(Op::Max)),
     fold!("count", 0, Fold::Count),
     fold!("all", BOOLEAN, Fold::All),
     fold!("any", BOOLEAN, Fold::Any),
     builtin("chosen", 1..=1, 0, collections::chosen),
-    builtin("len", 1..=1, KEYS_ONLY, collections::len),
+    builtin("len", 1..=1, KEYS_ONLY, collections::len).or(Shortcut::Len),
     builtin("keys", 1..=1, KEYS_ONLY, collections::keys),
     builtin("first", 1..=1, 0, |this, arguments| collections::end(this, &arguments[0], false)),
     builtin("last", 1..=1, 0, |this, arguments| collections::end(this, &arguments[0], true)),
     builtin("reverse", 1..=1, 0, collections::reverse),
     builtin("zip", 2..=2, 0, collections::zip),
-    builtin("get", 3..=3, LAZY, collections::get),
+    builtin("get", 3..=3, LAZY, collections::get).or(Shortcut::Get),
     builtin("set", 1..=1, SHAPES, collections::set),
     builtin("pairs", 1..=1, 0, collections::pairs),
     builtin("steps", 1..=1, 0, collections::steps),
     builtin("filled", 1..=1, SHAPES, collections::filled),
     builtin("groups", 1..=1, SHAPES, collections::groups),
-    builtin("int", 1..=1, 0, text::int),
+    builtin("int", 1..=1, 0, text::int).or(Shortcut::Int),
     builtin("text", 1..=1, 0, text::text),
     builtin("upper", 1..=1, 0, text::upper),
     builtin("split", 2..=2, 0, text::split),
@@ -136,6 +162,13 @@ impl Evaluator<'_> {
             [only] => self.eval(only).and_then(|only| self.run_on(builtin, [only])),
             [first, second] => {
                 let values = [self.eval(first)?, self.eval(second)?];
+                if let (Some(Shortcut::Extreme(op)), [Some(a), Some(b)]) =
+                    (builtin.shortcut, values.each_ref().map(Small::of))
+                    && let Some(extreme) = a.extreme(op, b, &mut self.model.terms)
+                {
+                    std::mem::forget(values);
+                    return Ok(extreme.value());
+                }
                 self.run_on(builtin, values)
             }
             [first, second, third] => {

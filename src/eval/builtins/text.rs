@@ -22,18 +22,24 @@ fn string<'v>(this: &mut Evaluator, value: &'v Value) -> Fallible<Cow<'v, str>> 
     text.as_text().map(Cow::Owned).ok_or_else(|| this.expected("a text", value))
 }
 
+#[inline]
+pub fn spelt_integer(text: &Value) -> Option<i64> {
+    match text {
+        Value::Char(only) => only.to_digit(10).map(i64::from),
+        Value::Text(text) => {
+            text.parse().or_else(|_| text.trim().parse()).ok().filter(|&value| value != i64::MIN)
+        }
+        _ => None,
+    }
+}
+
 pub fn int(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
     Ok(match &arguments[0] {
         Value::Bool(truth) => Value::Int((*truth).into()),
         Value::Condition(term) => Value::Number(*term),
         same @ (Value::Int(_) | Value::Number(_) | Value::Blank) => same.clone(),
-        Value::Char(only) => only.to_digit(10).map_or(Value::Blank, |digit| Value::Int(digit.into())),
-        text => string(this, text)?
-            .trim()
-            .parse()
-            .ok()
-            .filter(|&value| value != i64::MIN)
-            .map_or(Value::Blank, Value::Int),
+        text if text.is_text() => spelt_integer(text).map_or(Value::Blank, Value::Int),
+        other => spelt_integer(&Value::text(&string(this, other)?)).map_or(Value::Blank, Value::Int),
     })
 }
 
