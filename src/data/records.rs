@@ -2,12 +2,12 @@
 
 use super::Layout;
 use super::fields::{Cut, SEPARATORS};
-use super::lines::until;
+use super::lines::{SLOW_TO_READ, until};
 use super::notes::{MOST_TITLES, is_comment, is_empty_row, is_prose, is_rule, size_line};
 use super::text::{Cursor, Misfit, Reading, Text};
 use super::word::Slot;
 use crate::error::counted;
-use crate::eval::{Type, Value, try_map};
+use crate::eval::{Array, Type, Value, try_map};
 use crate::syntax::Container;
 
 impl Text {
@@ -59,7 +59,12 @@ impl Text {
         self.first_value.get_or_insert(top);
         let is_titled = top > self.cursor.line && !is_empty_row(self.lines.held(top - 1));
         let (slots, mut values, mut line) = (Slot::all(element), vec![first], top + 1);
-        while self.lines.get(line).is_some_and(|text| !is_empty_row(text)) {
+        while let Some(text) = self.lines.get(line).filter(|text| !is_empty_row(text)) {
+            if let Some(value) = plain_record(text, element) {
+                values.push(value);
+                line += 1;
+                continue;
+            }
             match self.record(line, element, true) {
                 Ok((value, _)) => values.push(value),
                 Err(_) if self.only_comments_follow(line, &slots) => break,
@@ -238,4 +243,30 @@ impl Text {
                 .help("give this value in a `.json` file")),
         }
     }
+}
+
+/// The usual line, of letters and digits among spaces, read as `record` would. Else `None`.
+fn plain_record(line: &str, wanted: &Type) -> Option<Value> {
+    (line.len() < SLOW_TO_READ && line.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b' '))
+        .then_some(())?;
+    let read = |wanted: &Type, text: &str| match wanted {
+        Type::Word { word, or_blank } => Slot::new(word, *or_blank).read(text),
+        _ => None,
+    };
+    let mut words = line.split_ascii_whitespace();
+    let value = match wanted {
+        Type::Tuple(parts) if let [a, b] = &parts[..] => {
+            Value::pair(read(a, words.next()?)?, read(b, words.next()?)?)
+        }
+        Type::Tuple(parts) => Value::tuple(
+            try_map(parts, |part| words.next().and_then(|text| read(part, text)).ok_or(())).ok()?.into(),
+        ),
+        Type::Container(Container::List, element) => {
+            let mut values = Vec::with_capacity(line.len().div_ceil(2).min(16));
+            words.try_for_each(|text| read(element, text).map(|value| values.push(value)))?;
+            Value::Array(Array::new(None, values.into()))
+        }
+        _ => read(wanted, words.next()?)?,
+    };
+    words.next().is_none().then_some(value)
 }

@@ -63,10 +63,12 @@ impl Text {
             }
             ([slot], Cut::Words) => {
                 let text = Some(self.lines.held(line)).filter(|text| !hides_a_blank(text, wanted))?;
-                let mut cells = until(stop, text.split_whitespace());
-                cells
-                    .try_for_each(|cell| slot.read(cell).map(|value| words.push(value)))
-                    .map(|()| words.len() - start)
+                let mut read = |cell: &str| slot.read(cell).map(|value| words.push(value));
+                match text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
+                    true => until(stop, text.split_ascii_whitespace()).try_for_each(&mut read),
+                    false => until(stop, text.split_whitespace()).try_for_each(&mut read),
+                }
+                .map(|()| words.len() - start)
             }
             (slots, _) => {
                 (self.cut(line, cut) && !self.fields.hides_a_cell).then_some(())?;

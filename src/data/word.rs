@@ -176,6 +176,7 @@ fn is_overpadded(text: &str, allowed: &Intervals) -> bool {
 fn integer(text: &str) -> Option<i64> {
     match *text.as_bytes() {
         [digit @ b'0'..=b'9'] => Some((digit - b'0').into()),
+        [tens @ b'0'..=b'9', units @ b'0'..=b'9'] => Some((10 * (tens - b'0') + (units - b'0')).into()),
         [] | [_] => None,
         _ => text.parse().ok().or_else(|| formatted_integer(text)),
     }

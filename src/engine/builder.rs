@@ -11,16 +11,17 @@ use super::{Cell, ELSEWHERE, Engine, Enum, Int, Lit, Propagator, Settings, State
 /// Lists start with room for a small puzzle, which would otherwise spend much of its time growing them.
 const ROOM: usize = 128;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// From the weakest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
-    /// Solutions that differ in it are different solutions.
-    Primary,
-    /// They are not, and it may take several values in one solution.
-    Helper,
-    /// The variables above decide its value.
+    /// The primary variables and the helpers decide its value.
     Derived,
     /// Derived, but better to branch on than the primary ones.
     Promoted,
+    /// It may take several values in one solution.
+    Helper,
+    /// Solutions that differ in it are different solutions.
+    Primary,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,8 +86,11 @@ fn with_room<T>(first: T) -> Vec<T> {
 
 impl Default for Builder {
     fn default() -> Self {
+        let mut store = Store::default();
+        store.words.reserve(ROOM);
+        store.trail.reserve(ROOM);
         Self {
-            store: Store::default(),
+            store,
             widths: with_room(1),
             owners: with_room(u32::MAX),
             phases: with_room(0),
@@ -109,6 +113,7 @@ impl State for Builder {
 }
 
 impl Builder {
+    #[inline(always)]
     fn new_word(&mut self, value: u64, width: u32, phase: u64) -> u32 {
         self.store.words.push(value);
         self.widths.push(width as u8);
@@ -173,12 +178,7 @@ impl Builder {
     /// Gives a role to the variable that a literal is about, unless it has a stronger one.
     pub fn declare(&mut self, about: Lit, role: Role) {
         let Some(variable) = self.variables.get_mut(self.owners[about.index()] as usize) else { return };
-        let strength = |role: Role| {
-            [Role::Derived, Role::Promoted, Role::Helper, Role::Primary]
-                .iter()
-                .position(|&other| other == role)
-        };
-        if strength(role) > strength(variable.role) {
+        if role > variable.role {
             (variable.role, variable.place) = (role, self.declared);
             self.declared += 1;
         }
@@ -216,14 +216,34 @@ impl Builder {
     }
 
     pub fn clause(&mut self, literals: &[Lit]) {
-        let mut open = SmallVec::<[Lit; 16]>::new();
-        for &lit in literals {
+        self.clause_of(literals.iter().copied());
+    }
+
+    #[inline]
+    pub fn clause_of(&mut self, literals: impl Iterator<Item = Lit>) {
+        let (start, mut words, mut may_repeat) = (self.clauses.len(), 0u64, false);
+        self.clauses.push(Lit::FALSE);
+        for lit in literals {
             match self.truth(lit) {
-                Some(true) => return,
+                Some(true) => return self.clauses.truncate(start),
                 Some(false) => {}
-                None => open.push(lit),
+                None => {
+                    may_repeat |= words >> (lit.word & 63) & 1 == 1;
+                    words |= 1 << (lit.word & 63);
+                    self.clauses.push(lit);
+                }
             }
         }
+        match self.clauses.len() - start - 1 {
+            length @ 2..=8 if !may_repeat => self.clauses[start].word = length as u32,
+            _ => self.finish_clause(start),
+        }
+    }
+
+    /// Merges the last clause's literals on one word, and enforces it at once if fewer than two are left.
+    fn finish_clause(&mut self, start: usize) {
+        let mut open = SmallVec::<[Lit; 16]>::from_slice(&self.clauses[start + 1..]);
+        self.clauses.truncate(start);
         if open.len() > 8
             || (1..open.len()).any(|at| open[..at].iter().any(|other| other.word == open[at].word))
         {
@@ -266,31 +286,20 @@ impl Builder {
         self.variables.clear();
     }
 
-    pub fn build(self, settings: Settings) -> Engine {
-        let Self {
-            mut store,
-            widths,
-            phases,
-            mut variables,
-            clauses,
-            mut peers,
-            mut propagators,
-            failed,
-            ..
-        } = self;
-        let initial = store.words.clone();
-        let slots = Slots::new(&widths, &initial);
-        let (clauses, units) = Clauses::new(clauses, slots, &mut store);
+    pub fn build(mut self, settings: Settings) -> Engine {
+        let initial = self.store.words.clone();
+        let slots = Slots::new(&self.widths, &initial);
+        let (clauses, units) = Clauses::new(std::mem::take(&mut self.clauses), slots, &mut self.store);
         if settings.stop.requested() {
-            (peers, propagators) = Default::default();
+            self.abandon();
         }
-        let peers = peers.by_word(initial.len());
-        let (network, started) = Network::new(clauses, peers, propagators, &mut store, (&initial, &widths));
-        let is_stopped = settings.stop.requested();
-        if is_stopped {
-            variables.clear();
+        let (peers, propagators) = (self.peers.by_word(initial.len()), std::mem::take(&mut self.propagators));
+        let (network, started) =
+            Network::new(clauses, peers, propagators, &mut self.store, (&initial, &self.widths));
+        if settings.stop.requested() {
+            self.abandon();
         }
-        let is_consistent = !failed && !is_stopped && units.is_ok() && started.is_ok();
-        Engine::new(store, network, variables, phases, settings, is_consistent)
+        let is_consistent = !self.failed && units.is_ok() && started.is_ok();
+        Engine::new(self.store, network, self.variables, self.phases, settings, is_consistent)
     }
 }

@@ -10,16 +10,18 @@ pub struct Table<T> {
 impl<T: Copy + Default> Table<T> {
     /// Each entry names its row. A row keeps its items in the order given.
     pub fn new(rows: usize, entries: impl Iterator<Item = (usize, T)> + Clone) -> Self {
-        let mut starts = vec![0; rows + 2];
-        entries.clone().for_each(|(row, _)| starts[row + 2] += 1);
-        for row in 2..starts.len() {
-            starts[row] += starts[row - 1];
-        }
-        let mut items = vec![T::default(); starts.pop().unwrap_or(0) as usize];
-        if !items.is_empty() {
+        let (mut starts, mut count) = (vec![0; rows + 1], 0);
+        entries.clone().for_each(|(row, _)| {
+            starts[row + 1] += 1;
+            count += 1;
+        });
+        let (mut items, mut total) = (vec![T::default(); count], 0);
+        if count > 0 {
+            starts.iter_mut().for_each(|start| (*start, total) = (total, total + *start));
+            let (ends, items) = (&mut starts[1..], &mut items[..]);
             entries.for_each(|(row, item)| {
-                items[starts[row + 1] as usize] = item;
-                starts[row + 1] += 1;
+                items[ends[row] as usize] = item;
+                ends[row] += 1;
             });
         }
         Self { starts, items }
@@ -52,22 +54,25 @@ impl<T: Copy + Default> Table<T> {
 
     /// Within each row, merges the items that have one key into the first. The keys are below `keys`.
     pub fn merge_by_key(&mut self, keys: usize, key: impl Fn(&T) -> usize, merge: impl Fn(T, T) -> T) {
-        let (mut write, mut read) = (0, 0);
+        let (items, mut write, mut read) = (&mut self.items[..], 0, 0);
+        if items.is_empty() {
+            return;
+        }
         // By key: one past where it was last written.
-        let mut written = vec![0u32; if self.items.is_empty() { 0 } else { keys }];
-        for row in 0..self.rows() {
+        let mut written = vec![0u32; keys];
+        for end in &mut self.starts[1..] {
             let start = write;
-            for at in read..self.starts[row + 1] as usize {
-                let (item, place) = (self.items[at], &mut written[key(&self.items[at])]);
+            for at in read..*end as usize {
+                let (item, place) = (items[at], &mut written[key(&items[at])]);
                 if *place > start {
-                    self.items[*place as usize - 1] = merge(self.items[*place as usize - 1], item);
+                    items[*place as usize - 1] = merge(items[*place as usize - 1], item);
                 } else {
-                    self.items[write as usize] = item;
+                    items[write as usize] = item;
                     write += 1;
                     *place = write;
                 }
             }
-            read = std::mem::replace(&mut self.starts[row + 1], write) as usize;
+            read = std::mem::replace(end, write) as usize;
         }
         self.items.truncate(write as usize);
     }

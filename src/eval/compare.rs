@@ -241,15 +241,16 @@ impl Evaluator<'_> {
         all.sort_unstable_by(Value::plain_order);
         let sorted = Keys::new(all);
         let rank = |value: &Value| sorted.position(value).map_or(0, |rank| rank as i64);
-        let mut table: Option<(&std::rc::Rc<Keys>, Vec<i64>)> = None;
+        let mut table: Option<(&std::rc::Rc<Keys>, Vec<i64>, bool)> = None;
         let mut codes = Vec::with_capacity(values.len());
         for value in values {
             codes.push(match value {
                 Value::Choice(position, options) => {
-                    table.take_if(|(known, _)| *known != options);
-                    let (_, ranks) =
-                        table.get_or_insert_with(|| (options, options.values.iter().map(rank).collect()));
-                    self.model.terms.lookup(*position, ranks)
+                    table.take_if(|(known, ..)| *known != options);
+                    let (_, ranks, is_identity) = table.get_or_insert_with(|| {
+                        (options, options.values.iter().map(rank).collect(), sorted == *options)
+                    });
+                    if *is_identity { *position } else { self.model.terms.lookup(*position, ranks) }
                 }
                 constant => self.model.terms.constant(rank(constant)),
             });

@@ -98,7 +98,11 @@ impl Evaluator<'_> {
     pub(super) fn no_repeats(&mut self, keys: &Keys) -> Fallible<()> {
         let mut repeated = keys.repeated.clone();
         // Keys of other kinds may be equal in different forms, as 1 and `true` are.
-        if repeated.is_none() && keys.plain.is_none() && keys.values.len() > 1 {
+        if repeated.is_none()
+            && keys.plain.is_none()
+            && keys.values.len() > 1
+            && !keys.values.iter().all(Value::is_canonical)
+        {
             let forms = keys.values.iter().map(|key| self.canonical(key)).collect::<Fallible<_>>()?;
             repeated = Keys::new(forms).repeated.clone();
         }

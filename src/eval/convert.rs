@@ -204,7 +204,7 @@ impl Evaluator<'_> {
 
     /// One form for all the constants that the language calls equal.
     pub(super) fn canonical(&mut self, value: &Value) -> Fallible<Value> {
-        if value.as_link().is_some() {
+        if value.is_canonical() {
             return Ok(value.clone());
         }
         if !value.is_array() && !matches!(value, Value::Tuple(_)) {

@@ -158,6 +158,11 @@ impl Evaluator<'_> {
 
     /// The option at `position`, counted from 0, whose bounds must lie within the options.
     pub(super) fn select(&mut self, position: Term, options: &[Value]) -> Fallible<Value> {
+        if options.iter().all(|option| matches!(option, Value::Condition(_))) {
+            let term = |option: &Value| if let Value::Condition(term) = *option { term } else { Term::FALSE };
+            let items: Vec<Term> = options.iter().map(term).collect();
+            return Ok(Value::Condition(self.model.terms.element(position, &items)));
+        }
         if options.iter().any(|option| matches!(option, Value::Guarded(..) | Value::Undefined)) {
             return self.select_partial(position, options);
         }
@@ -223,9 +228,11 @@ impl Evaluator<'_> {
 
     /// A choice among collections of one shape, as one collection of choices.
     pub(super) fn merge(&mut self, position: Term, options: &[Value]) -> Fallible<Option<Value>> {
-        if let Some((rows, columns)) =
-            options.iter().map(Value::as_cell).collect::<Option<(Vec<i64>, Vec<i64>)>>()
-        {
+        if options.iter().all(|option| option.as_cell().is_some()) {
+            let half = |pick: fn((i64, i64)) -> i64| {
+                options.iter().map(|cell| cell.as_cell().map_or(0, pick)).collect::<Vec<_>>()
+            };
+            let (rows, columns) = (half(|cell| cell.0), half(|cell| cell.1));
             let [row, column] =
                 [rows, columns].map(|half| Value::Number(self.model.terms.lookup(position, &half)));
             return Ok(Some(Value::pair(row, column)));

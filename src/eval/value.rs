@@ -233,6 +233,15 @@ impl Value {
         }
     }
 
+    /// Whether it is plain, or tuples of such, and so has the form that stands for all its equals.
+    pub fn is_canonical(&self) -> bool {
+        match self {
+            Self::Int(_) | Self::Char(_) | Self::Text(_) | Self::Pair(..) => true,
+            Self::Tuple(parts) => parts.values.iter().all(Self::is_canonical),
+            _ => false,
+        }
+    }
+
     /// The order of two constants of one [`Plain`] kind.
     pub fn plain_order(&self, other: &Self) -> Ordering {
         match (self, other) {

@@ -3,7 +3,8 @@
 use smallvec::SmallVec;
 
 use super::Lowering;
-use super::views::MOST_LISTED;
+use super::forms::bare;
+use super::views::{MOST_LISTED, plain_lit};
 use crate::engine::{Int, Lit, State};
 use crate::limits::deeper;
 use crate::model::{Intervals, Op, Term};
@@ -16,15 +17,32 @@ const LONGEST_CONDITION: usize = 4;
 
 impl Lowering<'_> {
     pub(super) fn clause_with(&mut self, unless: &[Lit], lits: &[Lit]) {
-        if unless.is_empty() {
-            return self.engine.clause(lits);
+        match (unless, lits) {
+            ([], &[only]) => self.engine.require(only),
+            ([], _) => self.engine.clause(lits),
+            _ => self.engine.clause_of(unless.iter().chain(lits).copied()),
         }
-        self.engine.clause(&unless.iter().chain(lits).copied().collect::<Lits>());
+    }
+
+    #[inline]
+    fn unrefuted(&self, lits: &[Lit]) -> Lits {
+        let mut open = Lits::new();
+        lits.iter().filter(|&&lit| !self.engine.refutes(lit)).for_each(|&lit| open.push(lit));
+        open
     }
 
     /// A literal that is true exactly when one of these is.
+    #[inline]
     pub(super) fn any(&mut self, lits: &[Lit]) -> Lit {
-        let mut open: Lits = lits.iter().copied().filter(|&lit| !self.engine.refutes(lit)).collect();
+        match *lits {
+            [] => Lit::FALSE,
+            [only] | [only, Lit::FALSE] => self.engine.truth(only).map_or(only, Lit::from),
+            _ => self.any_of_several(lits),
+        }
+    }
+
+    fn any_of_several(&mut self, lits: &[Lit]) -> Lit {
+        let mut open = self.unrefuted(lits);
         open.sort_unstable_by_key(|lit| lit.key());
         open.dedup_by(Lit::widen_to_cover);
         match open[..] {
@@ -41,7 +59,10 @@ impl Lowering<'_> {
     }
 
     pub(super) fn all(&mut self, lits: &[Lit]) -> Lit {
-        !self.any(&lits.iter().map(|&lit| !lit).collect::<Lits>())
+        if let [a, b] = *lits {
+            return !self.any(&[!a, !b]);
+        }
+        !self.any(&lits.iter().map(|&lit| !lit).collect::<Vec<_>>())
     }
 
     pub(super) fn lits_of(&mut self, terms: &[Term]) -> Vec<Lit> {
@@ -64,7 +85,10 @@ impl Lowering<'_> {
         if self.terms.op(term) == Op::Not {
             return self.require(self.terms.arguments(term)[0], !truth, unless);
         }
-        let mut unless: Lits = unless.iter().copied().filter(|&lit| !self.engine.refutes(lit)).collect();
+        if unless.is_empty() && !self.lits.contains(term) && self.require_plainly(term, truth).is_some() {
+            return self.lits.insert(term, truth.into());
+        }
+        let mut unless = self.unrefuted(unless);
         if unless.len() > LONGEST_CONDITION {
             unless = smallvec::smallvec![self.any(&unless)];
         }
@@ -78,6 +102,28 @@ impl Lowering<'_> {
             self.clause_with(&unless, &[if truth { lit } else { !lit }]);
         } else if unless.is_empty() {
             self.lits.insert(term, truth.into());
+        }
+    }
+
+    /// The commonest constraints, a clause and `x != y` on plain variables, need none of the other tests.
+    #[inline]
+    fn require_plainly(&mut self, term: Term, truth: bool) -> Option<()> {
+        match (self.terms.op(term), truth, self.terms.arguments(term)) {
+            (Op::Or, true, parts) | (Op::And, false, parts) => {
+                let mut lits = Lits::new();
+                for &part in parts {
+                    let (part, truth) = bare(self.terms, (part, truth));
+                    let lit = plain_lit(self.terms, &self.views, part)?;
+                    lits.push(if truth { lit } else { !lit });
+                }
+                self.engine.clause(&lits);
+                Some(())
+            }
+            (Op::Equal, false, &[a, b]) if !(self.terms.is_boolean(a) && self.terms.is_boolean(b)) => {
+                self.plain_word(a).and(self.plain_word(b))?;
+                self.differ(a, b).then_some(())
+            }
+            _ => None,
         }
     }
 
@@ -220,7 +266,12 @@ impl Lowering<'_> {
         if let Some(&lit) = self.lits.get(term) {
             return lit;
         }
-        let lit = deeper(|| self.new_lit(term));
+        self.first_lit(term)
+    }
+
+    #[inline(never)]
+    fn first_lit(&mut self, term: Term) -> Lit {
+        let lit = plain_lit(self.terms, &self.views, term).unwrap_or_else(|| deeper(|| self.new_lit(term)));
         self.lits.insert(term, lit);
         lit
     }
@@ -236,7 +287,7 @@ impl Lowering<'_> {
                 self.view_within(&view, &Intervals::range(1, 1))
             }
             Op::And | Op::Or => {
-                let lits: Lits = arguments.iter().map(|&part| self.lit(part)).collect();
+                let lits = self.lits_of(arguments);
                 if op == Op::And { self.all(&lits) } else { self.any(&lits) }
             }
             Op::Equal => self.equal(arguments[0], arguments[1]),

@@ -20,6 +20,8 @@ struct Web {
     beside: Table<u32>,
     /// By variable: how many members of the growing set it is beside.
     hits: Vec<u32>,
+    /// By variable: one that it is beside.
+    last_beside: Vec<u32>,
     work: usize,
 }
 
@@ -32,7 +34,13 @@ impl Web {
             first.get(clique.len()).copied().or_else(|| candidates.iter().copied().max_by_key(degree))
         {
             self.work += candidates.len();
-            candidates.retain(|candidate| self.beside.row(next as usize).binary_search(candidate).is_ok());
+            let beside = self.beside.row(next as usize);
+            if beside.len() > 8 * candidates.len() {
+                candidates.retain(|candidate| beside.binary_search(candidate).is_ok());
+            } else {
+                beside.iter().for_each(|&other| self.last_beside[other as usize] = next);
+                candidates.retain(|&candidate| self.last_beside[candidate as usize] == next);
+            }
             clique.push(next);
         }
         clique
@@ -58,7 +66,7 @@ impl Web {
 
 impl Lowering<'_> {
     fn web(&mut self, constraints: &[Term]) -> Option<Web> {
-        let terms = self.terms;
+        let terms = Some(self.terms).filter(|terms| terms.has(Op::Equal))?;
         let unequal = |&constraint: &Term| unequal_variables(terms, constraint);
         let is_open = |sides: &[Term; 2]| {
             sides.iter().all(|&side| self.fixed_leaf(side).is_none() && self.is_small(side))
@@ -83,6 +91,7 @@ impl Lowering<'_> {
         beside.merge_by_key(variables.len(), |&other| other as usize, |kept, _| kept);
         (pairs.len() >= FEWEST_PAIRS).then(|| Web {
             hits: vec![0; variables.len()],
+            last_beside: vec![u32::MAX; variables.len()],
             variables,
             beside,
             work: 0,

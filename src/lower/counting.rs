@@ -1,11 +1,14 @@
 //! Counts of literals: small ones as clauses, and the totals that several imply.
 
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::Lowering;
-use super::booleans::Lits;
+
 use super::sums::Sum;
 use crate::engine::{Int, Lit, Role, State, bits};
 
@@ -21,6 +24,7 @@ const FEWEST_SUMMED: i64 = 4;
 #[derive(Default)]
 pub struct Counts(IndexMap<Words, Vec<(Counted, Int)>, FxBuildHasher>);
 
+type Sets = Vec<u64>;
 type Words = SmallVec<[u32; 8]>;
 
 /// `offset` plus how many of the words have one of certain values.
@@ -39,13 +43,7 @@ impl Counts {
 /// Lists the least sets of literals, from `at` on and with those `chosen`, that weigh more than `room`.
 ///
 /// The literals are heaviest first, and `left` is the weight from `at` on. False if there are too many.
-fn too_heavy(
-    lits: &[(i64, Lit)],
-    at: usize,
-    (room, left): (i64, i64),
-    chosen: u64,
-    sets: &mut SmallVec<[u64; 16]>,
-) -> bool {
+fn too_heavy(lits: &[(i64, Lit)], at: usize, (room, left): (i64, i64), chosen: u64, sets: &mut Sets) -> bool {
     if room < 0 {
         sets.push(chosen);
         return sets.len() <= MOST_CLAUSES;
@@ -68,27 +66,32 @@ impl Lowering<'_> {
 
     /// Bounds a sum of positive weights by clauses, if a few will do.
     pub(super) fn count_by_clauses(&mut self, lits: &[(i64, Lit)], bound: i64, unless: &[Lit]) -> bool {
-        let total: i64 = lits.iter().map(|&(weight, _)| weight).sum();
-        let mut heaviest_first = SmallVec::<[(i64, Lit); 8]>::from_slice(lits);
-        heaviest_first.sort_by_key(|&(weight, _)| -weight);
-        let lits = &heaviest_first[..];
-        match lits[lits.len() - 1].0 {
-            lightest if lightest > bound => {
-                lits.iter().for_each(|&(_, lit)| self.clause_with(unless, &[!lit]))
-            }
-            lightest if total - lightest <= bound => {
-                self.clause_with(unless, &lits.iter().map(|&(_, lit)| !lit).collect::<Lits>())
-            }
-            _ => {
-                let mut sets = SmallVec::new();
-                if lits.len() > MOST_CLAUSES || !too_heavy(lits, 0, (bound, total), 0, &mut sets) {
-                    return false;
-                }
-                for set in sets {
-                    self.engine.clause(
-                        &unless.iter().copied().chain(bits(set).map(|at| !lits[at].1)).collect::<Lits>(),
-                    );
-                }
+        let (total, lightest) = lits
+            .iter()
+            .fold((0, i64::MAX), |(total, least), &(weight, _)| (total + weight, least.min(weight)));
+        if lits.len() > MOST_CLAUSES && lightest <= bound && total - lightest > bound {
+            return false;
+        }
+        let (mut lits, is_plain) = (Cow::Borrowed(lits), total == lits.len() as i64);
+        if !is_plain {
+            lits.to_mut().sort_by_key(|&(weight, _)| -weight);
+        }
+        if lightest > bound {
+            lits.iter().for_each(|&(_, lit)| self.clause_with(unless, &[!lit]));
+        } else if total - lightest <= bound {
+            self.engine.clause_of(unless.iter().copied().chain(lits.iter().map(|&(_, lit)| !lit)));
+        } else {
+            /// The sets of a plain count, by its length and its bound.
+            static PLAIN: [[OnceLock<Option<Sets>>; MOST_CLAUSES]; MOST_CLAUSES + 1] =
+                [const { [const { OnceLock::new() }; MOST_CLAUSES] }; MOST_CLAUSES + 1];
+            let list = || {
+                let mut sets = Sets::new();
+                too_heavy(&lits, 0, (bound, total), 0, &mut sets).then_some(sets)
+            };
+            let sets = if is_plain { PLAIN[lits.len()][bound as usize].get_or_init(list) } else { &list() };
+            let Some(sets) = sets else { return false };
+            for &set in sets {
+                self.engine.clause_of(unless.iter().copied().chain(bits(set).map(|at| !lits[at].1)));
             }
         }
         true

@@ -72,19 +72,22 @@ pub fn unanimous(terms: &Terms, claim: Claim) -> Option<(&[Term], bool)> {
 }
 
 /// For a term that is true just when `a - b` has one of a few values: the two variables, and those values.
+#[inline]
 pub fn gaps(terms: &Terms, term: Term) -> Option<([Term; 2], SmallVec<[i64; 2]>)> {
-    let arguments = terms.arguments(term);
-    let (sides, values): (&[(i64, Term)], SmallVec<[i64; 2]>) = match terms.op(term) {
-        Op::Equal => (&[(1, arguments[0]), (-1, arguments[1])], SmallVec::from_slice(&[0])),
-        Op::In if matches!(terms.op(arguments[0]), Op::Linear | Op::Abs) => {
+    let (arguments, mut values) = (terms.arguments(term), SmallVec::new());
+    let sides: &[(i64, Term)] = match terms.op(term) {
+        Op::Equal => {
+            values.push(0);
+            &[(1, arguments[0]), (-1, arguments[1])]
+        }
+        Op::In if let op @ (Op::Linear | Op::Abs) = terms.op(arguments[0]) => {
             let set = Some(terms.set(term)).filter(|set| set.size() <= MOST_GAPS)?;
-            match terms.op(arguments[0]) {
-                Op::Abs => (
-                    &[(1, terms.arguments(arguments[0])[0])],
-                    set.values().filter(|&value| value >= 0).flat_map(|value| [value, -value]).collect(),
-                ),
-                _ => (&[(1, arguments[0])], set.values().collect()),
-            }
+            set.values().for_each(|value| match op {
+                Op::Abs if value < 0 => {}
+                Op::Abs => [value, -value].into_iter().for_each(|value| values.push(value)),
+                _ => values.push(value),
+            });
+            &[(1, if op == Op::Abs { terms.arguments(arguments[0])[0] } else { arguments[0] })]
         }
         _ => return None,
     };
@@ -108,5 +111,6 @@ pub fn gaps(terms: &Terms, term: Term) -> Option<([Term; 2], SmallVec<[i64; 2]>)
         offset += sign * data[0];
     }
     let pair = Some([pair[0]?, pair[1]?]).filter(|[a, b]| a != b)?;
-    Some((pair, values.iter().map(|value| value - offset).collect()))
+    values.iter_mut().for_each(|value| *value -= offset);
+    Some((pair, values))
 }

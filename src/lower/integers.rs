@@ -10,10 +10,13 @@ use crate::propagators::{Arithmetic, Element, Extreme, Values, View};
 impl Lowering<'_> {
     #[inline]
     pub(super) fn int(&mut self, term: Term) -> Int {
-        if let Some(&int) = self.ints.get(term) {
-            return int;
-        }
-        let int = deeper(|| self.new_int(term));
+        self.ints.get(term).copied().unwrap_or_else(|| self.first_int(term))
+    }
+
+    #[inline(never)]
+    fn first_int(&mut self, term: Term) -> Int {
+        let plain = self.plain_word(term).map(|(variable, base)| Int::small(variable.first, base));
+        let int = plain.unwrap_or_else(|| deeper(|| self.new_int(term)));
         self.ints.insert(term, int);
         int
     }
@@ -176,13 +179,13 @@ impl Lowering<'_> {
             crate::model::binary_bounds(other_op, self.terms.bounds(dividend), (divisor, divisor));
         let other = self.engine.new_int(low as i64, high as i64);
         let (quotient, remainder) = if op == Op::Divide { (result, other) } else { (other, result) };
-        let mut sum = self.sum(&[(1, dividend)]);
+        let mut sum = self.sum([(1, dividend)]);
         sum.ints.extend([(-divisor, quotient), (-1, remainder)]);
         self.require_sum(sum, (Some(0), Some(0)), &[]);
     }
 
     pub(super) fn objective(&mut self, Objective { term, maximize }: Objective) -> Int {
-        let (int, sum) = (self.int(term), self.sum(&[(if maximize { -1 } else { 1 }, term)]));
+        let (int, sum) = (self.int(term), self.sum([(if maximize { -1 } else { 1 }, term)]));
         let cheap_side = |(factor, int): (i64, Int), engine: &crate::engine::Builder| -> Lit {
             if factor > 0 { int.at_most(engine.low(int)) } else { int.at_least(engine.high(int)) }
         };

@@ -27,7 +27,7 @@ impl Lowering<'_> {
     /// `total` is the objective's integer.
     pub(super) fn add_knapsacks(&mut self, Objective { term, maximize }: Objective, total: Int) {
         let sign = if maximize { -1 } else { 1 };
-        let mut cost = self.sum(&[(sign, term)]);
+        let mut cost = self.sum([(sign, term)]);
         self.tidy(&mut cost);
         let is_weighted = |sum: &&Term| {
             self.terms.op(**sum) == Op::Linear

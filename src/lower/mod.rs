@@ -10,6 +10,7 @@ mod covers;
 mod distances;
 mod distinct;
 mod distinct_sums;
+mod elimination;
 mod exclusions;
 mod forms;
 mod graphs;

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::narrowing::restrictions;
 use super::trails::Trails;
+use super::views::plain_lit;
 use super::walks::Route;
 use super::{Lowering, Memo};
 use crate::engine::{Engine, Int, Lit};
@@ -66,14 +67,8 @@ impl Lowering<'_> {
 impl Problem {
     /// Adds the literals that together mean a constraint, if it only restricts single variables.
     pub fn as_clues(&self, terms: &Terms, constraint: Term, clues: &mut Vec<Lit>) -> bool {
-        if let (Op::In, &[variable], &[low, high]) =
-            (terms.op(constraint), terms.arguments(constraint), terms.data(constraint))
-            && let Some(view) = self
-                .views
-                .get(variable)
-                .filter(|view| terms.op(variable) == Op::Variable && view.variable.is_one_word())
-        {
-            clues.push(view.variable.keeps(0, view.mask_within(0, low, high)));
+        if let Some(lit) = plain_lit(terms, &self.views, constraint) {
+            clues.push(lit);
             return true;
         }
         restrictions(terms, constraint, true, &mut |term, set| {

@@ -2,22 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use smallvec::SmallVec;
-
 use super::Lowering;
-use super::booleans::Lits;
-use crate::engine::{Int, Lit, State};
+
+use crate::engine::{Int, Lit, State, bits};
 use crate::model::{Op, Term};
-use crate::propagators::{Equal, Linear, Precedes, Total, Values};
+use crate::propagators::{Equal, Linear, Precedes, Total, Values, View};
 
 /// Literals may weigh this much together, which leaves the propagator room in 64 bits.
 const HEAVIEST: i128 = 1 << 61;
+
+/// The sums within a sum, each with its factor.
+type Nested = BTreeMap<Term, i64>;
 
 #[derive(Clone, Default)]
 pub struct Sum {
     pub constant: i128,
     pub lits: Vec<(i64, Lit)>,
-    pub ints: SmallVec<[(i64, Int); 4]>,
+    pub ints: Vec<(i64, Int)>,
 }
 
 impl Sum {
@@ -56,24 +57,30 @@ impl Sum {
 
 impl Lowering<'_> {
     pub(super) fn difference(&mut self, a: Term, b: Term) -> Sum {
-        self.sum(&[(1, a), (-1, b)])
+        self.sum([(1, a), (-1, b)])
     }
 
     /// A `Linear` term, spelt out even if its own value is known.
     pub(super) fn sum_of_arguments(&mut self, term: Term) -> Sum {
         let data = self.terms.data(term);
-        let summands: SmallVec<[_; 16]> =
-            data[1..].iter().copied().zip(self.terms.arguments(term).iter().copied()).collect();
-        let mut sum = self.sum(&summands);
+        let mut sum = self.sum(data[1..].iter().copied().zip(self.terms.arguments(term).iter().copied()));
         sum.constant += i128::from(data[0]);
         sum
     }
 
-    pub(super) fn sum(&mut self, summands: &[(i64, Term)]) -> Sum {
-        let mut sum = Sum { lits: Vec::with_capacity(summands.len()), ..Sum::default() };
-        // Taken outermost first, so that a sum that is shared is spelt out once.
-        let mut nested = BTreeMap::new();
-        summands.iter().for_each(|&(factor, term)| self.add(&mut sum, &mut nested, factor, term));
+    pub(super) fn sum(&mut self, summands: impl IntoIterator<Item = (i64, Term)>) -> Sum {
+        let summands = summands.into_iter();
+        let mut sum = Sum { lits: Vec::with_capacity(summands.size_hint().0), ..Sum::default() };
+        let mut nested = Nested::new();
+        summands.for_each(|(factor, term)| self.add(&mut sum, &mut nested, factor, term));
+        if !nested.is_empty() {
+            self.add_nested(&mut sum, nested);
+        }
+        sum
+    }
+
+    /// They are taken outermost first, so that a sum that is shared is spelt out once.
+    fn add_nested(&mut self, sum: &mut Sum, mut nested: Nested) {
         while let Some((term, factor)) = nested.pop_last() {
             let data = self.terms.data(term);
             if data[1..]
@@ -85,13 +92,12 @@ impl Lowering<'_> {
             }
             sum.constant += i128::from(factor) * i128::from(data[0]);
             for (inner, &argument) in data[1..].iter().zip(self.terms.arguments(term)) {
-                self.add(&mut sum, &mut nested, factor * inner, argument);
+                self.add(sum, &mut nested, factor * inner, argument);
             }
         }
-        sum
     }
 
-    fn add(&mut self, sum: &mut Sum, nested: &mut BTreeMap<Term, i64>, factor: i64, term: Term) {
+    fn add(&mut self, sum: &mut Sum, nested: &mut Nested, factor: i64, term: Term) {
         let (low, high) = self.bounds(term);
         if low == high {
             sum.constant += i128::from(factor) * i128::from(low);
@@ -103,7 +109,8 @@ impl Lowering<'_> {
             }
         } else if self.terms.is_boolean(term) {
             sum.lits.push((factor, self.lit(term)));
-        } else if !(self.source(term) != Some(term)
+        } else if !(self.terms.op(term) != Op::Variable
+            && self.source(term) != Some(term)
             && self.has_small_view(term)
             && self.add_steps(sum, factor, term))
         {
@@ -113,20 +120,24 @@ impl Lowering<'_> {
 
     /// Adds a table over one word as its smallest value, and a literal for each step up from it.
     fn add_steps(&mut self, sum: &mut Sum, factor: i64, term: Term) -> bool {
-        let view = self.view(term);
-        let mut values: SmallVec<[i64; 16]> =
-            self.engine.positions(view.variable).map(|position| view.at(position)).collect();
-        values.sort_unstable();
-        values.dedup();
-        let weight = |step: &[i64]| {
-            step[1].checked_sub(step[0])?.checked_mul(factor).filter(|&weight| weight != i64::MIN)
-        };
-        if matches!(view.values, Values::From(_)) || values.windows(2).any(|step| weight(step).is_none()) {
-            return false;
+        let View { variable, values: Values::Table(table) } = self.view(term) else { return false };
+        let (mut reached, start) = (self.engine.mask(variable, 0), sum.lits.len());
+        let least = |positions: u64| bits(positions).map(|position| table[position]).min();
+        let Some(lowest) = least(reached) else { return false };
+        let mut below = lowest;
+        loop {
+            reached = bits(reached)
+                .fold(0, |above, position| above | u64::from(table[position] > below) << position);
+            let Some(value) = least(reached) else { break };
+            let step = value.checked_sub(below).and_then(|step| step.checked_mul(factor));
+            let Some(weight) = step.filter(|&weight| weight != i64::MIN) else {
+                sum.lits.truncate(start);
+                return false;
+            };
+            sum.lits.push((weight, variable.keeps(0, reached)));
+            below = value;
         }
-        sum.constant += i128::from(factor) * i128::from(values[0]);
-        let reaches = |value: i64| view.variable.keeps(0, view.mask_within(0, value, i64::MAX));
-        sum.lits.extend(values.windows(2).filter_map(|step| Some((weight(step)?, reaches(step[1])))));
+        sum.constant += i128::from(factor) * i128::from(lowest);
         true
     }
 
@@ -153,24 +164,28 @@ impl Lowering<'_> {
             lits.sort_unstable_by_key(|(_, lit)| lit.key());
             lits.dedup_by(|next, kept| next.1 == kept.1 && merge(&mut kept.0, next.0));
         }
+        let mut total = 0;
         lits.retain_mut(|(weight, lit)| {
             if *weight < 0 {
                 *constant += i128::from(*weight);
                 (*weight, *lit) = (-*weight, !*lit);
             }
+            total += i128::from(*weight);
             *weight != 0
         });
-        if lits.iter().map(|&(weight, _)| i128::from(weight)).sum::<i128>() > HEAVIEST {
+        if total > HEAVIEST {
             for (weight, lit) in std::mem::take(lits) {
                 let bit = self.engine.new_int(0, 1);
                 self.engine.equate(bit.at_least(1), lit);
                 ints.push((weight, bit));
             }
         }
-        ints.retain(|&mut (factor, int)| {
+        ints.retain(|&(factor, int)| {
             self.engine.fixed(int).map(|value| *constant += i128::from(factor) * i128::from(value)).is_none()
         });
-        self.merge_ints(sum);
+        if ints.len() > 1 || ints.first().is_some_and(|&(factor, _)| factor == 0) {
+            self.merge_ints(sum);
+        }
     }
 
     /// The propagator may not see one word twice, as it would through two offsets of a variable.
@@ -219,15 +234,12 @@ impl Lowering<'_> {
     ) {
         self.tidy(&mut sum);
         // Bounds alone would creep across the whole range before they saw that no multiple fits.
-        let step = sum
-            .lits
-            .iter()
-            .map(|&(weight, _)| weight)
-            .chain(sum.ints.iter().map(|&(factor, _)| factor))
-            .fold(0, common_divisor);
-        if step > 1
-            && least == most
-            && least.is_some_and(|total| (i128::from(total) - sum.constant) % i128::from(step) != 0)
+        let factors =
+            sum.lits.iter().map(|&(weight, _)| weight).chain(sum.ints.iter().map(|&(factor, _)| factor));
+        if least == most
+            && let Some(total) = least
+            && let step @ 2.. = factors.fold(0, common_divisor)
+            && (i128::from(total) - sum.constant) % i128::from(step) != 0
         {
             return self.engine.clause(unless);
         }
@@ -239,13 +251,17 @@ impl Lowering<'_> {
             self.settings.doubts_learning = true;
             return self.engine.post(total);
         }
-        let unless: Lits =
-            if sum.ints.is_empty() { unless.into() } else { smallvec::smallvec![self.any(unless)] };
-        if let Some(least) = least {
-            self.at_most(sum.clone().negated(), -i128::from(least), &unless);
-        }
-        if let Some(most) = most {
-            self.at_most(sum, most.into(), &unless);
+        let condition = [if sum.ints.is_empty() { Lit::FALSE } else { self.any(unless) }];
+        let unless = if sum.ints.is_empty() { unless } else { &condition };
+        match (least, most) {
+            (Some(least), None) => self.at_most(sum.negated(), -i128::from(least), unless),
+            (_, Some(most)) => {
+                least
+                    .into_iter()
+                    .for_each(|least| self.at_most(sum.clone().negated(), -i128::from(least), unless));
+                self.at_most(sum, most.into(), unless);
+            }
+            (None, None) => {}
         }
     }
 
@@ -287,7 +303,7 @@ impl Lowering<'_> {
             (lits, []) if self.count_by_clauses(lits, bound as i64, unless) => {}
             _ => {
                 let condition = !self.any(unless);
-                let linear = Linear::new(&mut self.engine, sum.lits, sum.ints.into_vec(), bound, condition);
+                let linear = Linear::new(&mut self.engine, sum.lits, sum.ints, bound, condition);
                 self.engine.post(linear);
             }
         }

@@ -2,34 +2,66 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
-use super::Lowering;
+use super::{Lowering, Memo};
 use crate::engine::{Enum, Int, Lit, State};
 use crate::limits::deeper;
-use crate::model::{Intervals, Op, Term, apply};
+use crate::model::{Intervals, Op, Term, Terms, apply};
 use crate::propagators::{Input, Lookup, Values, View};
 
 /// The most values for which a wide term gets a bit each, unless it indexes a table of that size.
 pub const MOST_LISTED: u64 = 4096;
 
+#[inline]
+pub fn plain_word(terms: &Terms, views: &Memo<View>, term: Term) -> Option<(Enum, i64)> {
+    match *views.get(term)? {
+        View { variable: variable @ Enum { first: 1.., size: ..=64 }, values: Values::From(base) }
+            if terms.op(term) == Op::Variable =>
+        {
+            Some((variable, base))
+        }
+        _ => None,
+    }
+}
+
+/// The literal of such a variable that is Boolean, or of its lying in a range.
+#[inline]
+pub fn plain_lit(terms: &Terms, views: &Memo<View>, term: Term) -> Option<Lit> {
+    let (variable, low, high) = match terms.op(term) {
+        Op::Variable => (term, 1, 1),
+        Op::In if let [low, high] = *terms.data(term) => (terms.arguments(term)[0], low, high),
+        _ => return None,
+    };
+    let (variable, base) = plain_word(terms, views, variable)?;
+    let int = Int::small(variable.first, base);
+    int.at_least(low).and(int.at_most(high))
+}
+
 impl Lowering<'_> {
     /// The innermost term that this one is a function of, perhaps itself. `None` for a constant.
-    pub(super) fn source(&mut self, term: Term) -> Option<Term> {
-        let terms = self.terms;
-        match terms.op(term) {
-            Op::Constant => return None,
-            Op::Variable => return self.fixed_leaf(term).is_none().then_some(term),
-            Op::Regions | Op::RegionSum => return Some(term),
-            Op::In | Op::Not => return self.source(terms.arguments(term)[0]),
-            _ => {}
+    #[inline]
+    pub(super) fn source(&mut self, mut term: Term) -> Option<Term> {
+        loop {
+            return match self.terms.op(term) {
+                Op::Variable => Some(self.bounds(term)).filter(|(low, high)| low < high).map(|_| term),
+                Op::Constant => None,
+                Op::In | Op::Not => {
+                    term = self.terms.arguments(term)[0];
+                    continue;
+                }
+                _ if let Some(&source) = self.sources.get(term) => source,
+                _ => deeper(|| self.new_source(term)),
+            };
         }
-        if let Some(&source) = self.sources.get(term) {
-            return source;
+    }
+
+    #[inline(never)]
+    fn new_source(&mut self, term: Term) -> Option<Term> {
+        if matches!(self.terms.op(term), Op::Regions | Op::RegionSum) {
+            return Some(term);
         }
         let mut source = None;
-        for &argument in terms.arguments(term) {
-            match (source, deeper(|| self.source(argument))) {
+        for &argument in self.terms.arguments(term) {
+            match (source, self.source(argument)) {
                 (Some(one), Some(other)) if one != other => {
                     source = Some(term);
                     break;
@@ -41,13 +73,32 @@ impl Lowering<'_> {
         source
     }
 
+    /// The word of an open variable whose values count up from a base, as most do. It answers much at once.
+    #[inline]
+    pub(super) fn plain_word(&self, term: Term) -> Option<(Enum, i64)> {
+        plain_word(self.terms, &self.views, term)
+    }
+
+    #[inline]
     pub(super) fn fixed(&mut self, term: Term) -> Option<i64> {
+        if self.plain_word(term).is_some() { None } else { self.fixed_otherwise(term) }
+    }
+
+    fn fixed_otherwise(&mut self, term: Term) -> Option<i64> {
         self.fixed_leaf(term).or_else(|| self.source(term).is_none().then(|| self.tabulated(term).at(0)))
     }
 
     /// Gives a variable its word if one is enough. A wider one waits to see how it is used.
     pub(super) fn prepare(&mut self, variable: Term) {
-        if self.domain(variable).bounds().is_none() {
+        if let [low, high] = *self.terms.data(variable)
+            && (1..64).contains(&high.abs_diff(low))
+            && !self.narrowed.contains(variable)
+        {
+            if !(self.lits.contains(variable) || self.views.contains(variable)) {
+                let own = self.engine.new_enum((high - low + 1) as usize);
+                self.views.insert(variable, View { variable: own, values: Values::From(low) });
+            }
+        } else if self.domain(variable).bounds().is_none() {
             self.engine.require(Lit::FALSE);
         } else if self.fixed_leaf(variable).is_none()
             && self.is_small(variable)
@@ -66,14 +117,16 @@ impl Lowering<'_> {
     }
 
     /// Whether the term's own values fit in one word.
+    #[inline]
     pub(super) fn is_small(&self, term: Term) -> bool {
         let (low, high) = self.bounds(term);
         high.abs_diff(low) < 64 || (self.terms.op(term) == Op::Variable && self.domain(term).size() <= 64)
     }
 
     /// Whether [`Self::view`] would give one word.
+    #[inline]
     pub(super) fn has_small_view(&mut self, term: Term) -> bool {
-        self.source(term).is_none_or(|source| self.is_small(source))
+        self.plain_word(term).is_some() || self.source(term).is_none_or(|source| self.is_small(source))
     }
 
     /// How many positions [`Self::view`] would give, or a little less.
@@ -88,7 +141,15 @@ impl Lowering<'_> {
     }
 
     /// The term with a bit for each value. The caller has seen to it that those are not too many.
+    #[inline]
     pub(super) fn view(&mut self, term: Term) -> View {
+        match self.plain_word(term) {
+            Some((variable, base)) => View { variable, values: Values::From(base) },
+            None => self.view_otherwise(term),
+        }
+    }
+
+    fn view_otherwise(&mut self, term: Term) -> View {
         match self.source(term) {
             Some(source)
                 if source == term || (!self.is_small(source) && self.view_size(term) > MOST_LISTED) =>
@@ -100,7 +161,11 @@ impl Lowering<'_> {
     }
 
     /// Whether a view of the term would have no more than `most` positions.
+    #[inline]
     pub(super) fn is_listable(&mut self, term: Term, most: u64) -> bool {
+        if self.plain_word(term).is_some_and(|(variable, _)| u64::from(variable.size) <= most) {
+            return true;
+        }
         let (low, high) = self.bounds(term);
         let size = self.view_size(term);
         size <= most || (size > MOST_LISTED && high.abs_diff(low) < most)
@@ -214,8 +279,8 @@ impl Lowering<'_> {
             return view.clone();
         }
         let (op, data) = (self.terms.op(term), self.terms.data(term));
-        let arguments: SmallVec<[View; 4]> =
-            self.terms.arguments(term).iter().map(|&argument| deeper(|| self.tabulated(argument))).collect();
+        let arguments: Vec<View> =
+            deeper(|| self.terms.arguments(term).iter().map(|&argument| self.tabulated(argument)).collect());
         let variable = arguments
             .iter()
             .map(|view| view.variable)
@@ -228,18 +293,18 @@ impl Lowering<'_> {
                 View { variable, values: Values::From(base + offset) }
             }
             _ => {
-                let (mut values, mut pool) = (SmallVec::<[i64; 8]>::new(), Vec::new());
+                let (mut values, mut pool): (Vec<i64>, _) =
+                    (arguments.iter().map(|view| view.at(0)).collect(), Vec::new());
                 // A position that is ruled out may lie outside the bounds that make the term safe.
                 let safe = self.engine.positions(variable).next().filter(|_| !self.engine.has_failed());
                 let table = (0..variable.size as usize).map(|position| {
                     let Some(safe) = safe else { return self.terms.bounds(term).0 };
                     let position = if self.engine.refutes(variable.is(position)) { safe } else { position };
-                    values.clear();
-                    values.extend(
-                        arguments
-                            .iter()
-                            .map(|view| view.at(if view.variable == variable { position } else { 0 })),
-                    );
+                    for (value, view) in
+                        values.iter_mut().zip(&arguments).filter(|(_, view)| view.variable == variable)
+                    {
+                        *value = view.at(position);
+                    }
                     apply(op, data, &values, &mut pool, &self.terms.plugins.constraints)
                 });
                 View { variable, values: Values::Table(table.collect()) }
@@ -284,6 +349,7 @@ impl Lowering<'_> {
     }
 
     /// The best way to read a variable's value, made now if there is none yet.
+    #[inline]
     pub(super) fn input(&mut self, variable: Term) -> Input {
         if self.engine.has_failed() {
             Input::Int(Int::constant(self.terms.bounds(variable).0))

@@ -70,7 +70,7 @@ impl Lowering<'_> {
         };
         // Without a table in it, such a constraint is better served by arithmetic on bounds.
         let mut is_indexed = Memo::new(terms.count());
-        if rules.integers().filter(is_wide).nth(1).is_none() {
+        if !terms.has(Op::Lookup) || rules.integers().filter(is_wide).nth(1).is_none() {
             return Vec::new();
         }
         let (mut matrices, mut pairs, mut budget) =

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Intervals(SmallVec<[[i64; 2]; 2]>);
 
 impl Intervals {
@@ -12,7 +12,11 @@ impl Intervals {
     }
 
     /// From the ends of the intervals in order, as [`Self::ends`] gives them.
+    #[inline]
     pub fn from_ends(ends: &[i64]) -> Self {
+        if let [low, high] = *ends {
+            return Self::range(low, high);
+        }
         Self(SmallVec::from_slice(ends.as_chunks().0))
     }
 
@@ -54,6 +58,9 @@ impl Intervals {
     }
 
     pub fn intersection(&self, other: &Self) -> Self {
+        if let ([a], [b]) = (self.pieces(), other.pieces()) {
+            return Self::range(a[0].max(b[0]), a[1].min(b[1]));
+        }
         let (mut both, mut i, mut j) = (Self::default(), 0, 0);
         while let (Some(a), Some(b)) = (self.0.get(i), other.0.get(j)) {
             let piece = [a[0].max(b[0]), a[1].min(b[1])];
@@ -92,6 +99,13 @@ impl Intervals {
             set.0.reverse();
         }
         set
+    }
+}
+
+impl Clone for Intervals {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self::from_ends(self.ends())
     }
 }
 

@@ -187,10 +187,16 @@ impl Assignment {
 
     #[inline(never)]
     fn compute_of_many(&mut self, terms: &Terms, term: Term, depth: usize) -> i64 {
-        let start = self.values.len();
-        for &argument in terms.arguments(term) {
-            let value = self.nested_value(terms, argument, depth + 1);
-            self.values.push(value);
+        let (start, arguments) = (self.values.len(), terms.arguments(term));
+        // Arguments are mostly known already, and then one tight loop gathers them.
+        let (known, round, mut are_known) = (&self.known[..], self.round, true);
+        self.values.extend(arguments.iter().map(|argument| {
+            let &(when, value) = known.get(argument.index()).unwrap_or(&(u64::MAX, 0));
+            are_known &= when == round;
+            value
+        }));
+        for (at, &argument) in arguments.iter().enumerate().take_while(|_| !are_known) {
+            self.values[start + at] = self.nested_value(terms, argument, depth + 1);
         }
         let value = apply(
             terms.op(term),

@@ -208,7 +208,7 @@ impl Terms {
         }
         let bounds =
             reachable.iter().map(|&item| self.bounds(item)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-        let arguments: Vec<Term> = std::iter::once(position).chain(items.iter().copied()).collect();
+        let arguments = [&[position], items].concat();
         self.make(Op::Element, &arguments, &[], bounds.unwrap_or_default())
     }
 

@@ -127,6 +127,8 @@ pub struct Terms {
     known: HashTable<(Term, u32)>,
     /// For each variable of few values that has been compared, the term for each `variable == value`.
     equalities: Vec<Term>,
+    /// A bit for each operation that some term has.
+    ops: u32,
     /// The terms of the smallest constants, once they are made.
     constants: [Term; 64],
     /// Working space for [`Self::linear`].
@@ -143,6 +145,7 @@ impl Default for Terms {
             data: Vec::new(),
             known: HashTable::with_capacity(100),
             equalities: vec![Term::FALSE],
+            ops: 0,
             constants: [Term::FALSE; 64],
             sum: Default::default(),
             walks: Vec::new(),
@@ -161,6 +164,11 @@ impl Terms {
 
     pub fn count(&self) -> usize {
         self.nodes.len()
+    }
+
+    /// False if no term has this operation, so that nothing need look for one.
+    pub fn has(&self, op: Op) -> bool {
+        self.ops >> op as u32 & 1 == 1
     }
 
     /// The terms, their arguments and their data together.
@@ -205,6 +213,7 @@ impl Terms {
     }
 
     /// The set of an `In`, or the domain of a `Variable`.
+    #[inline]
     pub fn set(&self, term: Term) -> Intervals {
         Intervals::from_ends(self.data(term))
     }
@@ -306,6 +315,7 @@ impl Terms {
     #[inline(always)]
     fn push(&mut self, op: Op, arguments: &[Term], data: &[i64], bounds: (i64, i64)) -> Term {
         let extent = |start: usize, length: usize| [start as u32, (start + length) as u32];
+        self.ops |= 1 << op as u32;
         self.nodes.push(Node {
             derived: 0,
             first_user: 0,

@@ -129,6 +129,12 @@ fn value(shown: &Value, out: &mut Vec<u8>) -> Option<()> {
 fn element(shown: &Value, out: &mut Vec<u8>) -> Option<()> {
     match *shown {
         Value::Int(digit @ 0..=9) => out.extend_from_slice(&[b'0' + digit as u8, b',']),
+        Value::Int(number @ 10..=99) => {
+            out.extend_from_slice(&[b'0' + number as u8 / 10, b'0' + number as u8 % 10, b','])
+        }
+        Value::Char(letter) if letter.is_ascii_alphanumeric() => {
+            out.extend_from_slice(&[b'"', letter as u8, b'"', b','])
+        }
         Value::Bool(true) => out.extend_from_slice(b"true,"),
         Value::Bool(false) => out.extend_from_slice(b"false,"),
         _ => {

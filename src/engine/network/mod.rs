@@ -65,6 +65,7 @@ pub(super) struct Network {
     pub scopes: Table<Lit>,
     suggesters: Vec<u32>,
     peers: Table<Peer>,
+    /// By word: those after the one in its hooks.
     wakes: Table<Wake>,
     events: Table<Event>,
     /// By slot: the literals that have become true when it fires.
@@ -227,7 +228,7 @@ impl Network {
 
     #[inline(never)]
     fn tell_subscribers(&mut self, changed: Lit, (old, new, last): (u64, u64, u64)) {
-        self.wakes.row(changed.index()).iter().skip(1).for_each(|&wake| self.agenda.wake(wake));
+        self.wakes.row(changed.index()).iter().for_each(|&wake| self.agenda.wake(wake));
         for event in self.events.row(changed.index()) {
             let has_happened = match event.when {
                 When::Changed => true,

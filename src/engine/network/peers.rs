@@ -41,29 +41,30 @@ impl Peers {
 
     /// For each word, its peers, each of them once.
     pub fn by_word(&self, words: usize) -> Table<Peer> {
+        if self.members.is_empty() {
+            return Table::new(words, std::iter::empty());
+        }
         let places: Table<u32> =
             Table::new(words, self.members.iter().zip(0..).map(|(member, at)| (member.word as usize, at)));
-        // By word: one past where it was last listed.
-        let mut listed = vec![0u32; if self.members.is_empty() { 0 } else { words }];
-        let most = self.members.iter().map(|member| member.group.1 as usize - 1).sum();
-        Table::row_by_row(words, most, |word, peers: &mut Vec<Peer>| {
-            let row_start = peers.len() as u32;
+        let count = self.members.iter().map(|member| member.group.1 as usize - 1).sum();
+        let mut peers = Table::row_by_row(words, count, |word, peers: &mut Vec<Peer>| {
             for &place in places.row(word) {
                 let Member { base, group: (start, length), .. } = self.members[place as usize];
-                for other in
-                    (start..start + length).filter(|&at| at != place).map(|at| self.members[at as usize])
-                {
-                    let (pattern, last) =
-                        (1 << (base.wrapping_sub(other.base) & 63), &mut listed[other.word as usize]);
-                    if *last > row_start {
-                        peers[*last as usize - 1].pattern |= pattern;
-                    } else {
-                        peers.push(Peer { pattern, word: other.word });
-                        *last = peers.len() as u32;
-                    }
+                let peer = |other: &Member| Peer {
+                    pattern: 1 << (base.wrapping_sub(other.base) & 63),
+                    word: other.word,
+                };
+                for others in [start..place, place + 1..start + length] {
+                    peers.extend(self.members[others.start as usize..others.end as usize].iter().map(peer));
                 }
             }
-        })
+        });
+        peers.merge_by_key(
+            words,
+            |peer| peer.word as usize,
+            |kept, next| Peer { pattern: kept.pattern | next.pattern, ..kept },
+        );
+        peers
     }
 }
 

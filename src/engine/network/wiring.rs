@@ -4,8 +4,50 @@ use super::*;
 use crate::engine::Subscriptions;
 use crate::engine::propagator::Trigger;
 
+/// The propagators under their numbers, with their subscriptions in that order.
+struct Roster {
+    propagators: Vec<Option<Box<dyn Propagator>>>,
+    on: Subscriptions,
+    suggesters: Vec<u32>,
+    first_costly_block: usize,
+}
+
+impl Roster {
+    fn new(posted: Vec<Box<dyn Propagator>>) -> Self {
+        let (mut on, mut suggesters) = (Subscriptions::default(), Vec::new());
+        let (mut propagators, mut costly, mut costly_triggers) =
+            (Vec::with_capacity(posted.len()), Vec::new(), Vec::new());
+        on.triggers.reserve(8 * posted.len());
+        for propagator in posted {
+            (on.current, on.costly, on.suggests) = (propagators.len() as u32, false, false);
+            let start = on.triggers.len();
+            propagator.subscribe(&mut on);
+            let tier = if on.costly { &mut costly } else { &mut propagators };
+            let rank = tier.len() as u32;
+            tier.push(Some(propagator));
+            suggesters.extend(on.suggests.then_some((on.costly, rank)));
+            if on.costly {
+                costly_triggers
+                    .extend(on.triggers.drain(start..).map(|(word, _, trigger)| (word, rank, trigger)));
+            }
+        }
+        let first_costly_block = propagators.len().div_ceil(64);
+        let first = 64 * first_costly_block as u32;
+        if !costly.is_empty() {
+            propagators.resize_with(first as usize, || None);
+            propagators.extend(costly);
+            on.triggers.extend(
+                costly_triggers.into_iter().map(|(word, rank, trigger)| (word, first + rank, trigger)),
+            );
+        }
+        let suggesters =
+            suggesters.into_iter().map(|(costly, rank)| rank + first * u32::from(costly)).collect();
+        Self { propagators, on, suggesters, first_costly_block }
+    }
+}
+
 impl Network {
-    /// `initial` is the words as they were when the trail was last empty.
+    /// `initial` is the words as they were when the trail was last empty. Every propagator is woken.
     pub fn new(
         clauses: Clauses,
         peers: Table<Peer>,
@@ -13,138 +55,97 @@ impl Network {
         store: &mut Store,
         (initial, widths): (&[u64], &[u8]),
     ) -> (Self, Outcome) {
-        let (mut on, mut tiers, mut suggesters) =
-            (Subscriptions::default(), [Vec::new(), Vec::new()], Vec::new());
-        on.triggers.reserve(8 * propagators.len());
-        let mut places = Vec::with_capacity(propagators.len());
-        for propagator in propagators {
-            (on.current, on.costly, on.suggests) = (places.len() as u32, false, false);
-            propagator.subscribe(&mut on);
-            suggesters.extend(on.suggests.then_some(on.current));
-            places.push((on.costly, tiers[usize::from(on.costly)].len()));
-            tiers[usize::from(on.costly)].push(Some(propagator));
-        }
-        let [mut propagators, costly] = tiers;
-        let first_costly_block = propagators.len().div_ceil(64);
-        if !costly.is_empty() {
-            propagators.resize_with(64 * first_costly_block, || None);
-            propagators.extend(costly);
-        }
-        let number = |given: u32| {
-            let (costly, rank) = places[given as usize];
-            (rank + if costly { 64 * first_costly_block } else { 0 }) as u32
-        };
-        on.triggers.iter_mut().for_each(|(_, propagator, _)| *propagator = number(*propagator));
-        suggesters.iter_mut().for_each(|propagator| *propagator = number(*propagator));
-
-        let blocks = propagators.len().div_ceil(64);
-        let agenda = Agenda {
+        let Roster { propagators, on, suggesters, first_costly_block } = Roster::new(propagators);
+        let (words, blocks) = (initial.len(), propagators.len().div_ceil(64));
+        let mut agenda = Agenda {
             dirty: vec![0; blocks],
             queued: (0..blocks).map(|block| block >= first_costly_block).collect(),
             first_costly_block,
-            events: vec![Vec::new(); propagators.len()],
+            events: (0..propagators.len()).map(|_| Vec::new()).collect(),
             ..Agenda::default()
         };
-        let (words, triggers) = (initial.len(), || {
-            on.triggers.iter().map(|&(word, by, trigger)| (Lit::among(word, 0).index(), by, trigger))
-        });
-        let mut wakes = Table::new(
-            words,
-            triggers().filter_map(|(word, propagator, trigger)| {
-                matches!(trigger, Trigger::Change)
-                    .then_some((word, Wake { block: propagator / 64, bits: 1 << (propagator % 64) }))
-            }),
-        );
+        let mut hooks = vec![Hooks { bits: 0, block: 0, is_charged: false, has_more: false }; words];
+        let (mut wakes, mut events, mut charges, mut charge_slots) =
+            (Vec::new(), Vec::new(), Vec::new(), Slots::default());
+        for &(word, propagator, trigger) in &on.triggers {
+            let index = Lit::among(word, 0).index();
+            let hook = &mut hooks[index];
+            let (when, tag, has_happened) = match trigger {
+                Trigger::Change => {
+                    let wake = Wake { block: propagator / 64, bits: 1 << (propagator % 64) };
+                    if hook.bits == 0 || hook.block == wake.block {
+                        (hook.block, hook.bits) = (wake.block, hook.bits | wake.bits);
+                    } else {
+                        hook.has_more = true;
+                        wakes.push((index, wake));
+                    }
+                    continue;
+                }
+                Trigger::Spend(payload, weight, Cell(cell)) => {
+                    let lit = Lit { word, payload };
+                    if let Some(truth) = initial.truth(lit) {
+                        store.cells[cell as usize] -= weight * i64::from(truth);
+                        continue;
+                    }
+                    if charges.is_empty() {
+                        charge_slots = Slots::new(widths, initial);
+                        charges.reserve(on.triggers.len());
+                    }
+                    hook.is_charged = true;
+                    charges.push((charge_slots.open(!lit), Charge { payload, weight, cell, propagator }));
+                    continue;
+                }
+                Trigger::True(payload, tag) => {
+                    (When::True(payload), tag, initial.holds(Lit { word, payload }))
+                }
+                Trigger::Fixed(tag) => (When::Fixed, tag, is_single(initial[index])),
+                Trigger::Tagged(tag) => (When::Changed, tag, false),
+            };
+            if has_happened {
+                agenda.notify(propagator, tag);
+            } else {
+                hook.has_more = true;
+                events.push((index, Event { when, propagator, tag }));
+            }
+        }
+        for propagator in (0..propagators.len()).filter(|&at| propagators[at].is_some()) {
+            agenda.notify(propagator as u32, UNTAGGED);
+        }
+        let mut wakes = Table::new(words, wakes.iter().copied());
         wakes.merge_by_key(
             blocks,
             |wake| wake.block as usize,
             |kept, next| Wake { bits: kept.bits | next.bits, ..kept },
         );
-        let events = Table::new(
-            words,
-            triggers().filter_map(|(word, propagator, trigger)| match trigger {
-                Trigger::True(payload, tag) => {
-                    Some((word, Event { when: When::True(payload), propagator, tag }))
-                }
-                Trigger::Fixed(tag) => Some((word, Event { when: When::Fixed, propagator, tag })),
-                Trigger::Tagged(tag) => Some((word, Event { when: When::Changed, propagator, tag })),
-                _ => None,
-            }),
-        );
-        let (mut charge_slots, mut is_charged, mut charges) =
-            (Slots::default(), vec![false; words], Vec::new());
-        for &(word, propagator, trigger) in &on.triggers {
-            if let Trigger::Spend(payload, weight, Cell(cell)) = trigger
-                && let lit = (Lit { word, payload })
-                && initial.truth(lit).is_none()
-            {
-                if charges.is_empty() {
-                    charge_slots = Slots::new(widths, initial);
-                }
-                is_charged[lit.index()] = true;
-                charges.push((charge_slots.open(!lit), Charge { payload, weight, cell, propagator }));
-            }
-        }
-        let charges = Table::new(charge_slots.count, charges.iter().copied());
-        let hook = |word: usize| {
-            let Wake { block, bits } = wakes.row(word).first().copied().unwrap_or_default();
-            Hooks {
-                bits,
-                block,
-                is_charged: is_charged[word],
-                has_more: wakes.row(word).len() > 1 || !events.row(word).is_empty(),
-            }
-        };
-        let hooks = (0..words).map(hook).collect();
-        let scope = |&(word, propagator, trigger): &(u32, u32, Trigger)| {
-            (
-                propagator as usize,
-                Lit { word, payload: if let Trigger::Spend(payload, ..) = trigger { payload } else { 0 } },
-            )
-        };
-        let scopes = Table::new(propagators.len(), on.triggers.iter().map(scope));
-        let stop = Stop::default();
-        let mut network = Self {
+        let mut rest = &on.triggers[..];
+        let scopes = Table::row_by_row(propagators.len(), rest.len(), |propagator, scope| {
+            let own;
+            (own, rest) =
+                rest.split_at(rest.iter().take_while(|&&(_, by, _)| by as usize == propagator).count());
+            scope.extend(own.iter().map(|&(word, _, trigger)| Lit {
+                word,
+                payload: if let Trigger::Spend(payload, ..) = trigger { payload } else { 0 },
+            }));
+        });
+        let mut fixed = (0..words).filter(|&word| is_single(initial[word]) && !peers.row(word).is_empty());
+        let outcome =
+            fixed.try_for_each(|word| remove_from_peers(peers.row(word), store, word as u32, initial[word]));
+        let network = Self {
             clauses,
             propagators,
             scopes,
             suggesters,
             peers,
             wakes,
-            events,
-            charges,
+            events: Table::new(words, events.iter().copied()),
+            charges: Table::new(charge_slots.count, charges.iter().copied()),
             charge_slots,
             hooks,
             agenda,
             narrowed: Vec::new(),
             head: 0,
-            stop,
+            stop: Stop::default(),
         };
-        let outcome = network.start(&on, store, initial);
         (network, outcome)
-    }
-
-    /// Reports what was true before the trail began, and wakes everything.
-    fn start(&mut self, on: &Subscriptions, store: &mut Store, initial: &[u64]) -> Outcome {
-        for &(word, propagator, trigger) in &on.triggers {
-            match trigger {
-                Trigger::True(payload, tag) if initial.holds(Lit { word, payload }) => {
-                    self.agenda.notify(propagator, tag)
-                }
-                Trigger::Fixed(tag) if is_single(initial[word as usize]) => {
-                    self.agenda.notify(propagator, tag)
-                }
-                Trigger::Spend(payload, weight, cell) if initial.holds(Lit { word, payload }) => {
-                    store.cells[cell.0 as usize] -= weight
-                }
-                _ => {}
-            }
-        }
-        for propagator in (0..self.propagators.len()).filter(|&at| self.propagators[at].is_some()) {
-            self.agenda.notify(propagator as u32, UNTAGGED);
-        }
-        let mut fixed =
-            (0..initial.len()).filter(|&word| !self.peers.row(word).is_empty() && is_single(initial[word]));
-        fixed.try_for_each(|word| remove_from_peers(self.peers.row(word), store, word as u32, initial[word]))
     }
 }

@@ -1,13 +1,14 @@
 //! Functions on any collection.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
 
 use crate::error::{Cause, Fallible, Fault};
 use crate::eval::arithmetic::fitting;
 use crate::eval::convert::needs_constant;
 use crate::eval::expression::checked;
-use crate::eval::{Array, Evaluator, Keys, Phase, Value, Values, gather, within_limit};
+use crate::eval::{Array, Evaluator, Keys, Phase, Value, gather, within_limit};
 use crate::model::Term;
 
 pub fn len(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
@@ -130,14 +131,18 @@ pub fn filled(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
 
 pub fn groups(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
     let array = this.constants(&arguments[0], "the values that `groups` sorts by")?;
-    let mut groups = IndexMap::<Value, (Value, Values), FxBuildHasher>::default();
-    for (key, value) in array.entries().filter(|(_, value)| **value != Value::Blank) {
+    let (mut places, mut keys, mut members) = (FxHashMap::default(), Vec::new(), Vec::new());
+    for (at, value) in array.values.iter().enumerate().filter(|(_, value)| !matches!(value, Value::Blank)) {
         this.keep_going()?;
-        let (_, members) =
-            groups.entry(this.canonical(value)?).or_insert_with(|| (value.clone(), Values::new()));
-        members.push(key);
+        let form =
+            if value.is_canonical() { Cow::Borrowed(value) } else { Cow::Owned(this.canonical(value)?) };
+        let place = *places.entry(form).or_insert_with(|| {
+            keys.push(value.clone());
+            members.push(Vec::with_capacity(8));
+            keys.len() - 1
+        });
+        members[place].push(array.key(at));
     }
-    let (keys, members): (Vec<_>, Vec<_>) = groups.into_values().unzip();
-    let members = members.into_iter().map(|members| Value::Array(Array::new(None, members)));
+    let members = members.into_iter().map(|members| Value::Array(Array::new(None, members.into())));
     Ok(Value::Array(Array::new(Some(Keys::new(keys)), gather(members))))
 }

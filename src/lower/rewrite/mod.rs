@@ -42,7 +42,9 @@ pub fn rewrite(terms: &mut Terms, rules: &mut Rules, options: &Options) -> Optio
     let (heirs, substitution) = (Memo::new(terms.count()), Substitution::default());
     let mut this = Rewriting { terms, rules, stop: &options.stop, distinct, substitution, heirs };
     if may_replace {
-        this.merge_aliases();
+        if this.terms.has(Op::Distinct) {
+            this.merge_aliases();
+        }
         this.merge_joints();
     }
     let readings = (!this.substitution.is_empty()).then(|| this.substitute());
