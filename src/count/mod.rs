@@ -1,8 +1,9 @@
 //! Counts solutions: the parts of a model that share no variable multiply, and each is
-//! counted by a sweep if it is narrow, or else by a search.
+//! counted by a sweep if it is narrow, or else by a search that its symmetries shorten.
 
 mod parts;
 mod sweep;
+mod symmetry;
 mod tree;
 
 use std::time::Instant;
@@ -11,11 +12,12 @@ use num_bigint::BigUint;
 
 use crate::crew::Crew;
 use crate::engine::{Lit, Order, Step};
-use crate::lower::{self, Cache, Options, Problem, Rules};
+use crate::lower::{self, Cache, Options, Problem, Prune, Rules};
 use crate::model::{Model, Terms};
 use crate::task::{Shard, Stats};
 use parts::Parts;
 use sweep::Sweep;
+use symmetry::{Finding, Weight};
 use tree::Tree;
 
 /// A count that takes fewer nodes and solutions than this is not worth taking apart.
@@ -25,6 +27,14 @@ const FEW_STEPS: u64 = 500;
 const SWEEP_BUDGET: u64 = 1 << 28;
 const SHARD_SWEEP_BUDGET: u64 = 1 << 23;
 const ACTIONS_PER_NODE: f64 = 10.0;
+/// The most steps of a first look for symmetry, and the most for each such node.
+const SYMMETRY_BUDGET: u64 = 1 << 25;
+const STEPS_PER_NODE: f64 = 200.0;
+/// A search of this many nodes is over as soon as the quickest look.
+const FEW_NODES: f64 = 2000.0;
+/// A look that proved too costly is repeated when the search is this much longer, up to a last length.
+const LOOK_GROWTH: u64 = 4;
+const LAST_LOOK: u64 = 1 << 15;
 
 pub struct Counter<'a, 'p> {
     pub crew: &'a mut Crew<'p>,
@@ -52,40 +62,67 @@ impl Counter<'_, '_> {
             .then(|| problem.engine.look_at_root())
             .flatten();
         let mut tree = Tree::default();
-        if let Some(root) = root.filter(|_| self.is_long(&mut tree, problem, &model.terms)) {
-            let mut rules = Rules::of(&model.parts);
-            if let Some((objective, best)) = rules.objective.take().zip(self.best) {
-                rules.constraints.push(model.terms.equals(objective.term, best));
-            }
-            if let Some(parts) = Parts::of(&model.terms, &rules, problem.fixed_in(&root)) {
-                tree.add_work_to(self.stats);
-                return self.multiply(parts, &model.terms, tree.solutions);
-            }
-            if let Some(count) = self.sweep(&model.terms, &rules, tree, self.shard) {
-                return count;
-            }
+        let Some(root) = root.filter(|_| self.outlasts(FEW_STEPS, &mut tree, problem, &model.terms)) else {
+            return self.search(tree, problem, &model.terms, clues, self.shard);
+        };
+        let mut rules = Rules::of(&model.parts);
+        if let Some((objective, best)) = rules.objective.take().zip(self.best) {
+            rules.constraints.push(model.terms.equals(objective.term, best));
         }
-        self.search(tree, problem, &model.terms, clues, self.shard)
+        if let Some(parts) = Parts::of(&model.terms, &rules, problem.fixed_in(&root)) {
+            tree.add_work_to(self.stats);
+            return self.multiply(parts, &model.terms, tree.solutions);
+        }
+        self.count_long(tree, problem, (&model.terms, &rules), (clues, &root), self.shard)
     }
 
     /// Searches a little way, unless this is a shard: those must agree on a method, whatever their work.
-    fn is_long(&self, tree: &mut Tree, problem: &mut Problem, terms: &Terms) -> bool {
-        while self.shard.is_none() && problem.engine.nodes + tree.solutions < FEW_STEPS {
-            if tree.advance(problem, terms) != Step::Pause {
+    fn outlasts(&self, steps: u64, tree: &mut Tree, problem: &mut Problem, terms: &Terms) -> bool {
+        while self.shard.is_none() && problem.engine.nodes + tree.solutions < steps {
+            if tree.advance(problem, terms, &Weight::default()) != Step::Pause {
                 return false;
             }
         }
         true
     }
 
-    fn sweep(&mut self, terms: &Terms, rules: &Rules, tree: Tree, shard: Option<Shard>) -> Option<Count> {
+    /// Goes on from `tree` by a sweep, by symmetry, or else as it began.
+    fn count_long(
+        &mut self,
+        mut tree: Tree,
+        problem: &mut Problem,
+        (terms, rules): (&Terms, &Rules),
+        (clues, root): (&[Lit], &[u64]),
+        shard: Option<Shard>,
+    ) -> Count {
+        let (stop, mut looks_at) = (&self.options.stop, FEW_STEPS);
         let budget = match self.shard {
             Some(_) => SHARD_SWEEP_BUDGET,
             None => SWEEP_BUDGET.min((ACTIONS_PER_NODE * tree.estimated_nodes()) as u64),
         };
-        let solutions = Sweep::plan(terms, rules)?.count(budget, &self.options.stop)?;
-        tree.add_work_to(self.stats);
-        Some(Count::known(solutions, shard))
+        if let Some(solutions) = Sweep::plan(terms, rules).and_then(|sweep| sweep.count(budget, stop)) {
+            tree.add_work_to(self.stats);
+            return Count::known(solutions, shard);
+        }
+        // The weights are fractions, so a shard's share of them would not be a whole number.
+        while self.shard.is_none()
+            && self.options.prune == Prune::Auto
+            && looks_at <= LAST_LOOK
+            && self.outlasts(looks_at, &mut tree, problem, terms)
+        {
+            let steps = SYMMETRY_BUDGET.min((STEPS_PER_NODE * (tree.estimated_nodes() - FEW_NODES)) as u64);
+            match symmetry::divide((terms, rules), problem, (clues, root), steps, stop) {
+                Finding::Branches(branches) => {
+                    tree.add_work_to(self.stats);
+                    problem.engine.start(&[Lit::FALSE], u64::MAX);
+                    let count = self.finish(Tree::default(), problem, terms, branches);
+                    return Count { solutions: count.solutions.max(tree.solutions.into()), ..count };
+                }
+                Finding::TooCostly if steps < SYMMETRY_BUDGET => looks_at *= LOOK_GROWTH,
+                _ => break,
+            }
+        }
+        self.search(tree, problem, terms, clues, shard)
     }
 
     /// Goes on from `tree`, or else searches a shard's subtrees.
@@ -102,16 +139,17 @@ impl Counter<'_, '_> {
             cubes = shard.cubes(&mut problem.engine, clues);
             problem.engine.start(&cubes.pop().unwrap_or(vec![Lit::FALSE]), u64::MAX);
         }
-        self.finish(tree, problem, terms, cubes)
+        self.finish(tree, problem, terms, cubes.into_iter().map(Into::into).collect())
     }
 
     fn count_part(&mut self, (mut terms, rules): (Terms, Rules), shard: Option<Shard>) -> Count {
         let mut problem = lower::lower(&mut terms, rules.clone(), self.options, self.cache);
         problem.engine.start(&[], u64::MAX);
-        let mut tree = Tree::default();
-        let swept =
-            self.is_long(&mut tree, &mut problem, &terms).then(|| self.sweep(&terms, &rules, tree, shard));
-        swept.flatten().unwrap_or_else(|| self.search(tree, &mut problem, &terms, &[], shard))
+        let (root, mut tree) = (problem.engine.look_at_root(), Tree::default());
+        match root.filter(|_| self.outlasts(FEW_STEPS, &mut tree, &mut problem, &terms)) {
+            Some(root) => self.count_long(tree, &mut problem, (&terms, &rules), (&[], &root), shard),
+            None => self.search(tree, &mut problem, &terms, &[], shard),
+        }
     }
 
     /// `seen` solutions of the whole are known already. A shard divides the last factor.
