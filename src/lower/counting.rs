@@ -11,6 +11,7 @@ use super::Lowering;
 
 use super::sums::Sum;
 use crate::engine::{Int, Lit, Role, State, bits};
+use crate::propagators::Row;
 
 /// A count is written as clauses if it takes no more than this many.
 const MOST_CLAUSES: usize = 10;
@@ -20,9 +21,13 @@ const PART: usize = 4;
 /// A count that needs fewer true ones than this has short reasons as it is.
 const FEWEST_SUMMED: i64 = 4;
 
-/// The counts that have a variable, by the words that they look at.
 #[derive(Default)]
-pub struct Counts(IndexMap<Words, Vec<(Counted, Int)>, FxBuildHasher>);
+pub struct Counts {
+    /// Those that have a variable, by the words that they look at.
+    totals: IndexMap<Words, Vec<(Counted, Int)>, FxBuildHasher>,
+    /// Those that may join a relaxation.
+    pub rows: Vec<Row>,
+}
 
 type Sets = Vec<u64>;
 type Words = SmallVec<[u32; 8]>;
@@ -36,7 +41,7 @@ pub struct Counted {
 
 impl Counts {
     pub fn note(&mut self, mut counted: Counted, total: Int) {
-        self.0.entry(std::mem::take(&mut counted.words)).or_default().push((counted, total));
+        self.totals.entry(std::mem::take(&mut counted.words)).or_default().push((counted, total));
     }
 }
 
@@ -144,7 +149,7 @@ impl Lowering<'_> {
 
     /// Counts of different values over the same variables add up to the number of variables, or less.
     pub(super) fn add_count_totals(&mut self) {
-        for (words, counts) in std::mem::take(&mut self.counts.0) {
+        for (words, counts) in std::mem::take(&mut self.counts.totals) {
             let (mut covered, mut sum) = (vec![0; words.len()], Sum::default());
             for (Counted { masks, offset, .. }, total) in counts {
                 if covered.iter().zip(&masks).all(|(covered, mask)| covered & mask == 0) {

@@ -4,9 +4,9 @@
 //! each Boolean. Those that are left then speak of whole words at a time, as an exact cover.
 
 use super::Lowering;
-use crate::engine::{Lit, State};
+use crate::engine::{Enum, Lit, Method, State};
 use crate::model::{Op, Term};
-use crate::propagators::ExactCover;
+use crate::propagators::{CoverSearch, ExactCover};
 
 /// Fewer Booleans than this gain nothing from sharing a word.
 const SMALLEST_PACKED: usize = 6;
@@ -35,7 +35,7 @@ impl<'m> Lowering<'m> {
         choices.sort_by_key(|(_, options)| {
             options[options.len() - 1].index() + 1 - options[0].index() - options.len()
         });
-        let mut packed = 0;
+        let (mut packed, mut variables) = (0, Vec::new());
         choices.retain(|&(at, options)| {
             let open: Vec<Term> =
                 options.iter().copied().filter(|&option| self.fixed_leaf(option) != Some(0)).collect();
@@ -48,6 +48,7 @@ impl<'m> Lowering<'m> {
             open.iter()
                 .enumerate()
                 .for_each(|(position, &option)| self.lits.insert(option, choice.is(position)));
+            variables.push(choice);
             (constraints[at], packed) = (Term::TRUE, packed + open.len());
             false
         });
@@ -59,11 +60,25 @@ impl<'m> Lowering<'m> {
                 .iter()
                 .filter_map(|&(at, options)| self.item(options).inspect(|_| constraints[at] = Term::TRUE))
                 .collect();
-            let cover = ExactCover::new(&mut self.engine, &items);
-            self.engine.post(cover);
+            self.cover(items, &variables);
             self.settings.doubts_learning = true;
         }
         constraints.retain(|&constraint| constraint != Term::TRUE);
+    }
+
+    /// Posts an exact cover, whose options are values of the variables.
+    pub(super) fn cover(&mut self, mut items: Vec<Vec<Lit>>, variables: &[Enum]) {
+        let cover = ExactCover::new(&mut self.engine, &items);
+        self.engine.post(cover);
+        if self.settings.method == Method::Adaptive {
+            for &variable in variables {
+                let values =
+                    |word| Lit::among(variable.first + word as u32, self.engine.mask(variable, word));
+                items.push((0..variable.word_count()).map(values).collect());
+            }
+            let search = CoverSearch::new(&mut self.engine, items);
+            self.engine.post(search);
+        }
     }
 
     /// The options as one literal for each word, unless some are true already or are the same.

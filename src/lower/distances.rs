@@ -4,9 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::Lowering;
 use super::views::MOST_LISTED;
-use crate::engine::Order;
+use crate::engine::{Method, Order};
 use crate::model::{Op, Term, Terms};
-use crate::propagators::{Distances, Values};
+use crate::propagators::{Completion, Distances, Values};
 
 /// The variables of a term that is `later - earlier`, as `[earlier, later]`.
 fn distance(terms: &Terms, term: Term) -> Option<[Term; 2]> {
@@ -55,7 +55,10 @@ impl Lowering<'_> {
             let view = self.view(variable);
             if let Values::From(base) = view.values { Some((view.variable, base)) } else { None }
         };
-        let members = chain.iter().map(member).collect::<Option<_>>()?;
+        let members: Vec<_> = chain.iter().map(member).collect::<Option<_>>()?;
+        if self.settings.method == Method::Adaptive {
+            self.engine.post(Completion::new(members.clone()));
+        }
         self.engine.post(Distances::new(members));
         others.retain(|&constraint| less(terms, constraint).is_none_or(|pair| !pairs.contains(&pair)));
         // It prunes from the first variable on, and gives learning nothing to work with.

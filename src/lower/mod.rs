@@ -28,7 +28,9 @@ mod reading;
 mod records;
 mod regions;
 mod relations;
+mod relaxation;
 mod rewrite;
+mod routes;
 mod rows;
 mod schedules;
 mod sequences;
@@ -144,6 +146,8 @@ struct Lowering<'m> {
     /// Whether no variable has more than two values.
     is_all_boolean: bool,
     counts: counting::Counts,
+    /// Each solved system of parity equations, as literals and their free bits.
+    parities: Vec<Vec<(Lit, u64)>>,
     /// The arguments of each `distinct` that holds outright.
     distinct_lists: FxHashSet<&'m [Term]>,
     groups: Vec<distinct_sums::Group>,
@@ -254,6 +258,7 @@ impl<'m> Lowering<'m> {
             tables,
             is_all_boolean: false,
             counts: counting::Counts::default(),
+            parities: Vec::new(),
             distinct_lists: FxHashSet::default(),
             groups: Vec::new(),
             pinned: Vec::new(),
@@ -287,8 +292,11 @@ impl<'m> Lowering<'m> {
         record_counts.into_iter().for_each(|count| self.add_record_count(count));
         let objective = rules.objective.map(|objective| self.objective(objective));
         rules.objective.zip(objective).into_iter().for_each(|(goal, total)| self.add_knapsacks(goal, total));
+        rules.objective.zip(objective).and_then(|(goal, total)| self.add_route(goal, total));
+        self.add_parities(rules.objective.zip(objective));
         self.add_packings(&rules.constraints);
         self.add_regions();
+        self.add_relaxation();
         self.add_count_totals();
         self.add_overlaps();
         objective

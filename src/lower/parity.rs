@@ -9,19 +9,26 @@ use super::Lowering;
 use super::booleans::Lits;
 use super::elimination::{Solved, eliminate};
 use super::forms::bare;
-use crate::engine::{Lit, Table};
+use crate::engine::{Int, Lit, Method, Table};
 use crate::model::graph::Groups;
-use crate::model::{Intervals, Op, Term};
-use crate::propagators::Parity;
+use crate::model::{Intervals, Objective, Op, Term};
+use crate::propagators::{Cost, Parity};
 
 /// Longer equations are cut into pieces of this many literals, as each takes 2^(n-1) clauses.
 const LONGEST_PIECE: usize = 4;
+/// With no more free variables than this, the search is too short to gain from a bound on the objective.
+const FEWEST_COSTED: u32 = 4;
 
 /// The XOR of some Boolean terms is `odd`.
 struct Equation {
     atoms: Vec<Term>,
     odd: bool,
     has_remainder: bool,
+}
+
+/// Tells apart the literals of Booleans, whatever they say of bits that those do not have.
+fn truth_of(lit: Lit) -> Option<(u32, u64)> {
+    lit.as_mask().map(|(word, mask)| (word, mask & 3))
 }
 
 impl Lowering<'_> {
@@ -141,9 +148,34 @@ impl Lowering<'_> {
             self.lits.insert(variable, if negated { !sum } else { sum });
         }
         if rows.iter().any(|(_, free)| free.count_ones() > 1) {
-            let parity = Parity::new(&mut self.engine, &rows);
-            self.engine.post(parity);
+            self.parities.push(rows);
             self.settings.doubts_learning = true;
+        }
+    }
+
+    /// Posts the solved systems, each with its part of the objective.
+    pub(super) fn add_parities(&mut self, objective: Option<(Objective, Int)>) {
+        let is_worth_it = |rows: &Vec<(Lit, u64)>| rows.iter().any(|(_, free)| free >> FEWEST_COSTED != 0);
+        let is_wanted = self.settings.method == Method::Adaptive && self.parities.iter().any(is_worth_it);
+        let goal = objective.filter(|_| is_wanted).map(|(Objective { term, maximize }, total)| {
+            let mut sum = self.sum([(if maximize { -1 } else { 1 }, term)]);
+            self.tidy(&mut sum);
+            let weights: FxHashMap<_, i64> =
+                sum.lits.iter().map(|&(weight, lit)| (truth_of(lit), weight)).collect();
+            (weights, sum.bounds(&self.engine).0, total, maximize)
+        });
+        for rows in std::mem::take(&mut self.parities) {
+            let cost =
+                goal.as_ref().filter(|_| is_worth_it(&rows)).and_then(|(weights, least, total, maximize)| {
+                    let weight = |lit: Lit| weights.get(&truth_of(lit)).copied().unwrap_or(0);
+                    Cost::new(
+                        rows.iter().map(|&(lit, _)| weight(lit) - weight(!lit)),
+                        *least,
+                        (*total, *maximize),
+                    )
+                });
+            let parity = Parity::new(&mut self.engine, &rows, cost);
+            self.engine.post(parity);
         }
     }
 

@@ -251,6 +251,9 @@ impl Lowering<'_> {
             self.settings.doubts_learning = true;
             return self.engine.post(total);
         }
+        if unless.is_empty() {
+            self.note_row(&sum, (least, most));
+        }
         let condition = [if sum.ints.is_empty() { Lit::FALSE } else { self.any(unless) }];
         let unless = if sum.ints.is_empty() { unless } else { &condition };
         match (least, most) {

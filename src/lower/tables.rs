@@ -56,7 +56,7 @@ impl Cache {
 }
 
 impl Lowering<'_> {
-    fn scope(&mut self, term: Term) -> Option<Scope> {
+    pub(super) fn scope(&mut self, term: Term) -> Option<Scope> {
         match self.source(term) {
             None => return Some(Scope::new()),
             Some(source) if self.terms.op(source) == Op::Variable => return Some(smallvec![source]),

@@ -5,7 +5,7 @@
 use super::Lowering;
 use crate::engine::{Lit, State};
 use crate::model::Intervals;
-use crate::propagators::{ExactCover, View};
+use crate::propagators::View;
 
 /// For fewer values than these peers are quicker, and an exact cover looks at all of them on each run.
 const COVERED: std::ops::RangeInclusive<usize> = 33..=1024;
@@ -37,8 +37,10 @@ impl Lowering<'_> {
             lits.dedup_by(Lit::widen_to_cover);
             items.push(lits.into_vec());
         }
-        let cover = ExactCover::new(&mut self.engine, &items);
-        self.engine.post(cover);
+        let mut variables: Vec<_> = views.iter().map(|view| view.variable).collect();
+        variables.sort_unstable_by_key(|variable| variable.first);
+        variables.dedup();
+        self.cover(items, &variables);
         Some(())
     }
 }

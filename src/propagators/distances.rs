@@ -131,6 +131,9 @@ fn agrees_with_its_meaning() {
             (case.variable(5), 1),
             (case.variable_of_any_size(), 4),
         ];
+        if case.random.bool() {
+            case.engine.post(super::Completion::new(members.clone()));
+        }
         case.post(Distances::new(members.clone()), move |at| {
             let values: Vec<i64> = members
                 .iter()

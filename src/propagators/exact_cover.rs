@@ -23,26 +23,42 @@ pub struct ExactCover {
     witnesses: Vec<[Lit; 2]>,
 }
 
+fn options(items: &[Vec<Lit>]) -> impl Iterator<Item = (usize, Lit)> + Clone {
+    items.iter().enumerate().flat_map(|(item, lits)| lits.iter().map(move |&lit| (item, lit)))
+}
+
+/// Each item with the place of a word in `words`, and its options there.
+fn masks(items: &[Vec<Lit>], words: &[u32]) -> Vec<(usize, (u32, u64))> {
+    let placed = |(word, mask): (u32, u64)| (words.partition_point(|&other| other < word) as u32, mask);
+    options(items).filter_map(|(item, lit)| Some((item, placed(lit.as_mask()?)))).collect()
+}
+
+/// The words that have options, in order.
+pub(super) fn words_of(items: &[Vec<Lit>]) -> Vec<u32> {
+    let mut words: Vec<u32> = options(items).map(|(_, lit)| lit.index() as u32).collect();
+    words.sort_unstable();
+    words.dedup();
+    words
+}
+
+/// By 64 times a word's place, plus a bit: the items that it covers.
+pub(super) fn items_by_option(items: &[Vec<Lit>], words: &[u32]) -> Table<u32> {
+    let mut covered = Vec::new();
+    for (item, (place, mask)) in masks(items, words) {
+        covered.extend(bits(mask).map(|bit| (64 * place as usize + bit, item as u32)));
+    }
+    Table::new(64 * words.len(), covered.iter().copied())
+}
+
 impl ExactCover {
     /// No item may have two literals on one word.
     pub fn new(engine: &mut Builder, items: &[Vec<Lit>]) -> Self {
-        let options =
-            || items.iter().enumerate().flat_map(|(item, lits)| lits.iter().map(move |&lit| (item, lit)));
-        let mut words: Vec<u32> = options().map(|(_, lit)| lit.index() as u32).collect();
-        words.sort_unstable();
-        words.dedup();
-        let (mut covered, mut masks) = (Vec::new(), Vec::new());
-        for (item, (word, mask)) in options().filter_map(|(item, lit)| Some((item, lit.as_mask()?))) {
-            let place = words.partition_point(|&other| other < word);
-            masks.push((item, (place as u32, mask)));
-            covered
-                .extend(bits(mask & engine.word(word as usize)).map(|bit| (64 * place + bit, item as u32)));
-        }
+        let words = words_of(items);
         let open = engine.new_cells(items.chunks(64).map(|chunk| (u64::MAX >> (64 - chunk.len())) as i64));
         Self {
-            options: Table::new(items.len(), options()),
-            items: Table::new(64 * words.len(), covered.iter().copied()),
-            masks: Table::new(items.len(), masks.iter().copied()),
+            options: Table::new(items.len(), options(items)),
+            items: items_by_option(items, &words),
+            masks: Table::new(items.len(), masks(items, &words).iter().copied()),
             rivals: vec![0; words.len()],
             words,
             open,
@@ -145,20 +161,26 @@ impl Propagator for ExactCover {
     }
 }
 
+/// With what it means to cover them.
+#[cfg(test)]
+pub(super) fn random_items(
+    case: &mut crate::engine::harness::Case,
+) -> (Vec<Vec<Lit>>, impl Fn(&[u64]) -> bool + use<>) {
+    let words: Vec<u32> = (0..4).map(|_| case.variable(4).first).collect();
+    let mut item = |_| {
+        words.iter().map(|&word| Lit::among(word, case.random.u64(..16) & case.random.u64(..16))).collect()
+    };
+    let items: Vec<Vec<Lit>> = (0..3).map(&mut item).collect();
+    (items.clone(), move |at| {
+        items.iter().all(|options| options.iter().filter(|&&lit| at.holds(lit)).count() == 1)
+    })
+}
+
 #[test]
 fn agrees_with_its_meaning() {
     crate::engine::harness::check(|case| {
-        let words: Vec<u32> = (0..4).map(|_| case.variable(4).first).collect();
-        let mut item = |_| {
-            words
-                .iter()
-                .map(|&word| Lit::among(word, case.random.u64(..16) & case.random.u64(..16)))
-                .collect()
-        };
-        let items: Vec<Vec<Lit>> = (0..3).map(&mut item).collect();
+        let (items, meaning) = random_items(case);
         let cover = ExactCover::new(&mut case.engine, &items);
-        case.post(cover, move |at| {
-            items.iter().all(|options| options.iter().filter(|&&lit| at.holds(lit)).count() == 1)
-        })
+        case.post(cover, meaning)
     });
 }

@@ -3,11 +3,54 @@
 //! Each literal that is set is one more equation. Gauss-Jordan elimination takes it out of all the
 //! rows, and a row with no free bit left sets its literal. That finds everything that follows.
 //! O(rows) for each new equation; there is a copy of the rows for each, so nothing is undone.
+//! Once few bits are free, it bounds an objective by the least that the literals can add to it.
 
-use crate::engine::{Builder, Cell, Lit, Outcome, Past, Propagator, Store, Subscriptions, bits};
+use super::spectrum::Spectrum;
+use crate::engine::{Builder, Cell, Int, Lit, Outcome, Past, Propagator, Store, Subscriptions, bits};
 
 /// Among a row's free bits: the literal is the negation of their XOR.
 const ODD: u64 = 1 << 63;
+/// With this many free bits, all their settings take about as long as ten nodes of the search.
+const MOST_SWEPT: u32 = 15;
+
+/// The objective, negated if it is to be large, is at least `least` plus the weights of the true literals.
+#[derive(Clone)]
+pub struct Cost {
+    /// By row. One that is negative is the weight of the negated literal.
+    weights: Vec<i16>,
+    /// Twice `least`, plus the sizes of the weights.
+    doubled_mean: i64,
+    objective: Int,
+    maximize: bool,
+    spectrum: Spectrum,
+}
+
+impl Cost {
+    /// `None` if the weights are all 0, or too large.
+    pub fn new(
+        weights: impl Iterator<Item = i64>,
+        least: i128,
+        (objective, maximize): (Int, bool),
+    ) -> Option<Self> {
+        let weights: Vec<i16> = weights.map(|weight| weight.try_into().ok()).collect::<Option<_>>()?;
+        let all: i128 = weights.iter().map(|&weight| i128::from(weight).abs()).sum();
+        let doubled_mean =
+            ((1..=i16::MAX.into()).contains(&all) && least.abs() < 1 << 60).then(|| 2 * least + all)? as i64;
+        Some(Self { weights, doubled_mean, objective, maximize, spectrum: Spectrum::default() })
+    }
+
+    /// What the objective must satisfy, if few enough bits are free to say.
+    fn bound(&mut self, rows: &[Row]) -> Option<Lit> {
+        let free = Some(rows.iter().fold(0, |free, row| free | row.free) & !ODD)
+            .filter(|free| free.count_ones() <= MOST_SWEPT)?;
+        let signed = |(row, &weight): (&Row, &i16)| {
+            (row.free & !ODD, if row.free & ODD == 0 { weight } else { -weight })
+        };
+        let peak = self.spectrum.peak(free, rows.iter().zip(&self.weights).map(signed));
+        let least = (self.doubled_mean - i64::from(peak)) / 2;
+        Some(if self.maximize { self.objective.at_most(-least) } else { self.objective.at_least(least) })
+    }
+}
 
 #[derive(Clone, Copy)]
 struct Row {
@@ -23,7 +66,9 @@ pub struct Parity {
     layers: Vec<Vec<Row>>,
     /// By rank: the true literal that gave the equation.
     equations: [Lit; 64],
+    /// How many equations there are, and then how many there were at the last bound on the cost.
     rank: Cell,
+    cost: Option<Cost>,
     solved: Vec<u32>,
 }
 
@@ -31,10 +76,17 @@ impl Parity {
     pub const MOST_FREE: usize = 63;
 
     /// Each row is a literal and its free bits, of which it has at least one.
-    pub fn new(engine: &mut Builder, rows: &[(Lit, u64)]) -> Self {
+    pub fn new(engine: &mut Builder, rows: &[(Lit, u64)], cost: Option<Cost>) -> Self {
         let layers = vec![rows.iter().map(|&(_, free)| Row { free, added: 0 }).collect()];
         let lits = rows.iter().map(|&(lit, _)| lit).collect();
-        Self { lits, layers, equations: [Lit::TRUE; 64], rank: engine.new_cells([0]), solved: Vec::new() }
+        Self {
+            lits,
+            layers,
+            equations: [Lit::TRUE; 64],
+            rank: engine.new_cells([0, -1]),
+            cost,
+            solved: Vec::new(),
+        }
     }
 
     /// Enforces what a row with no free bit says.
@@ -81,7 +133,13 @@ impl Propagator for Parity {
             }
             self.solved[..count].iter().try_for_each(|&row| self.settle(store, rank + 1, row as usize))?;
         }
-        Ok(())
+        let rank = store.cell(self.rank);
+        let Some(cost) = self.cost.as_mut().filter(|_| store.cell(self.rank.at(1)) != rank) else {
+            return Ok(());
+        };
+        store.set_cell(self.rank.at(1), rank);
+        let bound = cost.bound(&self.layers[rank as usize]).unwrap_or(Lit::TRUE);
+        store.infer(bound, self.equations[..rank as usize].iter().copied())
     }
 
     fn explain(&self, _: &Past, _: Lit, hint: u32, facts: &mut Vec<Lit>) {
@@ -95,7 +153,7 @@ fn agrees_with_its_meaning() {
     use crate::engine::State;
     crate::engine::harness::check(|case| {
         let rows: Vec<_> = (0..6).map(|_| (case.lit(), case.random.u64(1..16))).collect();
-        let parity = Parity::new(&mut case.engine, &rows);
+        let parity = Parity::new(&mut case.engine, &rows, None);
         case.post(parity, move |at| {
             (0..16).any(|free: u64| {
                 rows.iter().all(|&(lit, row)| at.holds(lit) == ((row & free).count_ones() % 2 == 1))
