@@ -5,7 +5,7 @@
 //! soonest. Most items never take part in a conflict, so they wait in a list, which is cheaper than a heap.
 
 use super::store::Entry;
-use super::{Int, Lit, State, Store, Variable, bits, is_single};
+use super::{Int, Lit, Role, State, Store, Variable, bits, is_single};
 
 const ABSENT: u32 = u32::MAX;
 /// In place of a place: the item has been in no conflict.
@@ -21,6 +21,13 @@ const HALVES: u8 = 66;
 /// Items of a later rank are taken only when all those of the earlier ones are decided.
 const RANKS: usize = 4;
 
+/// A fact that sets a value counts this many times one that rules it out.
+const SET_VALUE: f64 = 3.0;
+/// Scored whole, a many-valued variable that sums up others counts this many times one of theirs.
+const SUMMARY: u8 = 3;
+/// Variables scored whole are compared by their sizes as well, if they are among this many at the top of the heap.
+const COMPARED: usize = 31;
+
 #[derive(Clone, Copy)]
 struct Item {
     activity: f64,
@@ -29,6 +36,8 @@ struct Item {
     word: u32,
     bit: u8,
     rank: u8,
+    /// What its credit is multiplied by, if variables are scored whole.
+    weight: u8,
 }
 
 #[derive(Clone, Default)]
@@ -49,6 +58,8 @@ pub(super) struct Activity {
     pub phases: Vec<u64>,
     /// The phases are those of the best solution, and come before all else.
     pub following: bool,
+    /// A value's score only picks it within its variable, which has a score of its own.
+    pub by_variable: bool,
 }
 
 impl Activity {
@@ -59,7 +70,7 @@ impl Activity {
         phases: Vec<u64>,
         mut start: impl FnMut(&Variable) -> (u8, f64),
     ) -> Self {
-        let unused = Item { activity: 0.0, place: UNSCORED, word: 0, bit: WHOLE, rank: 0 };
+        let unused = Item { activity: 0.0, place: UNSCORED, word: 0, bit: WHOLE, rank: 0, weight: 1 };
         let (items, values) = (vec![unused; phases.len()], vec![(0, 0); phases.len()]);
         let mut order = Self { items, values, increment: 1.0, phases, ..Self::default() };
         for variable in variables {
@@ -77,6 +88,7 @@ impl Activity {
                         WHOLE
                     },
                     rank,
+                    weight: if variable.role == Role::Derived { SUMMARY } else { 1 },
                     ..unused
                 };
                 order.values[word].0 =
@@ -140,7 +152,7 @@ impl Activity {
             let word = if fact.is_bound() { fact.index() & !1 } else { fact.index() };
             let (domain, mut first) = self.values[word];
             if domain == 0 {
-                self.raise(word as u32);
+                self.raise(word as u32, self.increment);
                 continue;
             }
             if first == 0 {
@@ -150,10 +162,17 @@ impl Activity {
                 self.items.extend((0..=domain.ilog2() as u8).map(|bit| Item { bit, ..whole }));
             }
             let kept = domain & fact.payload;
-            for item in
-                bits(if is_single(kept) { kept } else { domain & !kept }).map(|bit| first + bit as u32)
-            {
-                self.raise(item);
+            let (values, credit) = if is_single(kept) {
+                (kept, SET_VALUE * self.increment)
+            } else {
+                (domain & !kept, self.increment)
+            };
+            let values = bits(values).map(|bit| first + bit as u32);
+            if self.by_variable {
+                values.for_each(|item| self.items[item as usize].activity += credit);
+                self.raise(word as u32, credit * f64::from(self.items[word].weight));
+            } else {
+                values.for_each(|item| self.raise(item, credit));
             }
         }
         self.increment /= decay;
@@ -164,8 +183,8 @@ impl Activity {
     }
 
     #[inline]
-    fn raise(&mut self, item: u32) {
-        self.items[item as usize].activity += self.increment;
+    fn raise(&mut self, item: u32, credit: f64) {
+        self.items[item as usize].activity += credit;
         match self.items[item as usize].place {
             ABSENT => {}
             UNSCORED => self.insert(item),
@@ -194,7 +213,11 @@ impl Activity {
         for rank in 0..RANKS {
             while let Some(&item) = self.heaps[rank].first() {
                 if let Some(lit) = self.decision(store, self.items[item as usize]) {
-                    return Some(lit);
+                    return if self.by_variable {
+                        self.most_active_for_its_size(store, rank)
+                    } else {
+                        Some(lit)
+                    };
                 }
                 self.pop(rank);
                 if !at_root {
@@ -215,6 +238,20 @@ impl Activity {
             }
         }
         None
+    }
+
+    /// The most active value of an open variable near the top of a heap.
+    fn most_active_for_its_size(&self, store: &Store, rank: usize) -> Option<Lit> {
+        let scored = self.heaps[rank].iter().take(COMPARED).filter_map(|&item| {
+            let item = self.items[item as usize];
+            let size = if item.bit == WHOLE { store.words[item.word as usize].count_ones() } else { 2 };
+            Some((item.activity / f64::from(size), item.word, self.decision(store, item)?))
+        });
+        let (_, word, lit) = scored.max_by_key(|(score, ..)| score.to_bits())?;
+        let (_, first @ 1..) = self.values[word as usize] else { return Some(lit) };
+        let values = &self.items[first as usize..];
+        let value = bits(store.words[word as usize]).max_by_key(|&bit| values[bit].activity.to_bits())?;
+        Some(Lit::among(word, 1 << value))
     }
 
     #[inline]

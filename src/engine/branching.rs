@@ -1,8 +1,8 @@
 //! Branching without learning: by the order of declaration, by domain size, or by failures over size.
 
 use super::network::Network;
-use super::store::Reason;
-use super::{Domain, Enum, Lit, Role, State, Store, Variable, bits, is_single};
+use super::weights::Weights;
+use super::{Domain, Enum, Lit, Role, Settings, State, Store, Variable, bits, is_single};
 
 /// Which variable to branch on next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -24,10 +24,10 @@ pub trait Choose: Send + Sync {
 
 /// Only this many open variables are compared, so that a node's cost does not grow with the model.
 const MOST_COMPARED: usize = 1024;
-/// A failure is blamed on all the variables of a propagator only if it has no more than this.
-const MOST_BLAMED: usize = 128;
-/// Each failure counts this much more than the one before.
-const WEIGHT_GROWTH: f32 = 1.01;
+/// Peers are weighed only for a variable with no more values than this.
+const MOST_WEIGHED_VALUES: u32 = 3;
+/// Its rivals are those with at least this share of its failures.
+const ALIKE: f32 = 0.1;
 /// With this many values the middle ones are tried first, as they leave the others more room.
 const MANY_VALUES: u32 = 32;
 
@@ -56,46 +56,12 @@ pub(super) struct Branching {
     first_weights: Weights,
     /// Whether only the model's own variables may come first.
     projected: bool,
-}
-
-/// The failures blamed on each word, and on single values where constraints count those.
-#[derive(Clone, Default)]
-pub(super) struct Weights {
-    pub words: Vec<f32>,
-    /// By word: where its values start in `values`, or 0.
-    first_value: Vec<u32>,
-    values: Vec<f32>,
-    step: f32,
-}
-
-impl Weights {
-    /// Blames a literal's word, or just its value if it is about one of many.
-    #[inline]
-    fn add(&mut self, lit: Lit, domain: u64) {
-        let (word, sides) = (lit.index(), [domain & lit.payload, domain & !lit.payload]);
-        let has_many = !lit.is_bound() && !is_single(domain & domain.wrapping_sub(1));
-        let Some(value) = sides.into_iter().find(|&side| has_many && side != 0 && is_single(side)) else {
-            return self.words[word] += self.step;
-        };
-        if self.first_value[word] == 0 {
-            self.first_value[word] = self.values.len() as u32;
-            self.values.resize(self.values.len() + domain.ilog2() as usize + 1, 0.0);
-        }
-        self.values[(self.first_value[word] + value.trailing_zeros()) as usize] += self.step;
-    }
-
-    /// The most blamed of a word's values, if any of them is blamed on its own.
-    #[inline]
-    fn heaviest_value(&self, word: usize, domain: u64) -> Option<(f32, usize)> {
-        let first = Some(self.first_value[word] as usize).filter(|&first| first != 0)?;
-        bits(domain)
-            .map(|bit| (self.values[first + bit], bit))
-            .reduce(|best, next| if next.0 > best.0 { next } else { best })
-    }
+    weighs_peers: bool,
 }
 
 impl Branching {
-    pub fn new(variables: &[Variable], store: &Store, network: &Network, order: Order) -> Self {
+    pub fn new(variables: &[Variable], store: &Store, network: &Network, settings: &Settings) -> Self {
+        let order = settings.order;
         let projected =
             order != Order::Auto || variables.iter().any(|variable| variable.role == Role::Helper);
         let mut groups = [const { Vec::new() }; 4];
@@ -113,12 +79,6 @@ impl Branching {
         let words =
             groups.each_ref().map(|group| group.iter().map(word).collect::<Option<_>>().unwrap_or_default());
         let count = store.words.len();
-        let mut weights =
-            Weights { words: vec![1.0; count], first_value: vec![0; count], values: vec![0.0], step: 1.0 };
-        let counted = (0..network.scopes.rows()).flat_map(|propagator| network.scopes.row(propagator));
-        counted
-            .filter(|lit| !lit.is_bound() && lit.payload != 0)
-            .for_each(|&lit| weights.add(lit, store.words[lit.index()]));
         let mut sizes = vec![0; count];
         for variable in variables {
             if let Domain::Values(Enum { first, size: size @ ..=64 }) = variable.domain {
@@ -131,8 +91,9 @@ impl Branching {
             sizes,
             settled: [0; 4],
             weights: Weights::default(),
-            first_weights: weights,
+            first_weights: Weights::new(store, network),
             projected,
+            weighs_peers: settings.weighs_peers,
         }
     }
 
@@ -143,36 +104,8 @@ impl Branching {
                 .zip(variables)
                 .for_each(|(word, variable)| *word = variable.words().start as u32);
         }
-        let (weights, first) = (&mut self.weights, &self.first_weights);
-        weights.words.clone_from(&first.words);
-        weights.first_value.clone_from(&first.first_value);
-        weights.values.clone_from(&first.values);
-        (weights.step, self.settled) = (first.step, [0; 4]);
-    }
-
-    /// `root` is the words before any search.
-    pub fn blame(&mut self, store: &Store, network: &Network, root: &[u64]) {
-        let ((claim, Reason { source, data }), weights) = (store.conflict, &mut self.weights);
-        weights.words[claim.index()] += weights.step;
-        match (source, network.culprits(store)) {
-            (Reason::PEER, _) => weights.words[data as usize] += weights.step,
-            (Reason::CLAUSE, clause) => {
-                clause.iter().for_each(|lit| weights.words[lit.index()] += weights.step)
-            }
-            (_, scope) if scope.len() <= MOST_BLAMED => {
-                scope.iter().for_each(|&lit| weights.add(lit, root[lit.index()]))
-            }
-            _ => {}
-        }
-        weights.step *= WEIGHT_GROWTH;
-        if weights.step > 1e20 {
-            weights
-                .words
-                .iter_mut()
-                .chain(&mut weights.values)
-                .for_each(|weight| *weight = (*weight / 1e20).max(1e-20));
-            weights.step /= 1e20;
-        }
+        self.weights.reset_to(&self.first_weights);
+        self.settled = [0; 4];
     }
 
     /// The next decision, or `None` if everything is fixed. `phases` holds the values to try first.
@@ -187,6 +120,11 @@ impl Branching {
             let order = if group == 3 { Order::Input } else { order };
             let Some(variable) = self.select(store, group, order) else { continue };
             let size = variable.size(store);
+            let variable = if self.weighs_peers && order == Order::Auto && size <= MOST_WEIGHED_VALUES {
+                self.most_pressing(store, network, group, variable)
+            } else {
+                variable
+            };
             if !self.projected
                 && let Some((lit, ways)) = network.suggestion(store, size)
             {
@@ -231,7 +169,7 @@ impl Branching {
             return variable(open.start);
         }
         let weight = |word: usize| if order == Order::Auto { self.weights.words[word] } else { 1.0 };
-        let scores_values = order == Order::Auto && self.weights.values.len() > 1;
+        let scores_values = order == Order::Auto && self.weights.has_values();
         // A positive float orders as its bits do, which lets one integer hold both score and place.
         let ranked = |score: f32, at: usize| u64::from(score.to_bits()) << 32 | u64::from(!(at as u32));
         let best = if words.is_empty() {
@@ -258,6 +196,22 @@ impl Branching {
                 .max()
         };
         variable(!(best? as u32) as usize)
+    }
+
+    /// Of the variables that are like the one selected, the one whose values take most from its peers.
+    fn most_pressing(&self, store: &Store, network: &Network, group: usize, selected: Variable) -> Variable {
+        let (size, weights) = (selected.size(store), &self.weights.words);
+        let least = weights[selected.words().start] * ALIKE;
+        let open = self.words[group].iter().skip(self.settled[group] as usize).take(MOST_COMPARED);
+        let alike = open
+            .map(|&word| word as usize)
+            .filter(|&word| (weights[word] >= least) & !is_single(store.words[word]));
+        let alike = alike.filter(|&word| store.words[word].count_ones() == size);
+        let best = alike.max_by_key(|&word| (network.pressure(store, word) * weights[word].sqrt()).to_bits());
+        best.map_or(selected, |word| Variable {
+            domain: Domain::Values(Enum { first: word as u32, size: self.sizes[word].into() }),
+            ..selected
+        })
     }
 
     fn first_branch(

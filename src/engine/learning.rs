@@ -3,6 +3,7 @@
 use super::activity::Activity;
 use super::analysis::Analysis;
 use super::branching::Decision;
+use super::probing::Turns;
 use super::store::Reason;
 use super::watch::Move;
 use super::{Engine, Role, Store, Variable};
@@ -40,6 +41,8 @@ pub(super) struct Learning {
     pub activity: Activity,
     /// By word: whether a decision on it tells solutions apart.
     primary: Vec<bool>,
+    /// Present if the search takes turns with probing.
+    pub turns: Option<Turns>,
     pub conflicts: u64,
     /// Totals over all conflicts: the levels that a clause spans, and the depth of the search.
     glue: u64,
@@ -68,6 +71,9 @@ impl Learning {
     #[inline]
     pub fn release(&mut self, store: &Store, length: usize) {
         self.activity.release(store, length);
+        if let Some(turns) = &mut self.turns {
+            turns.work += (store.trail.len() - length) as u64;
+        }
     }
 
     /// Searches near the solution in the store from now on.
@@ -90,21 +96,24 @@ impl Engine {
         let (weights, seeded, count) =
             (&self.branching.weights.words, self.settings.seed != 0, self.variables.len() as f64);
         let mut place = 0.0;
-        let activity = Activity::new(&self.variables, &self.root_words, self.phases.clone(), |variable| {
-            let later = projected && variable.role != Role::Primary;
-            primary[variable.words()].fill(!later);
-            place += 1.0;
-            let tie_break = if seeded { random.f64() } else { 1.0 - place / (count + 1.0) };
-            let declared = f64::from(u8::from(variable.role != Role::Derived));
-            let blamed = f64::from(weights[variable.words().start]).ln();
-            let rank = 2 * u8::from(later) + u8::from(variable.is_wide() && self.settings.bounds_last);
-            (rank, 1e-3 * (blamed + 0.01 * (declared + tie_break)))
-        });
+        let mut activity =
+            Activity::new(&self.variables, &self.root_words, self.phases.clone(), |variable| {
+                let later = projected && variable.role != Role::Primary;
+                primary[variable.words()].fill(!later);
+                place += 1.0;
+                let tie_break = if seeded { random.f64() } else { 1.0 - place / (count + 1.0) };
+                let declared = f64::from(u8::from(variable.role != Role::Derived));
+                let blamed = f64::from(weights[variable.words().start]).ln();
+                let rank = 2 * u8::from(later) + u8::from(variable.is_wide() && self.settings.bounds_last);
+                (rank, 1e-3 * (blamed + 0.01 * (declared + tie_break)))
+            });
+        activity.by_variable = self.settings.by_variable;
         self.learning = Some(Box::new(Learning {
             temper,
             analysis: Analysis::default(),
             activity,
             primary,
+            turns: None,
             conflicts: 0,
             glue: 0,
             depth: 0,
@@ -158,7 +167,7 @@ impl Engine {
         }
     }
 
-    /// Restarts, or thins out the clauses, if either is due.
+    /// Restarts, probes or thins out the clauses, if that is due.
     pub(super) fn maintain(&mut self) {
         let Some(learning) = &mut self.learning else { return };
         if learning.conflicts >= learning.next_reduction {
@@ -174,6 +183,7 @@ impl Engine {
             learning.last_restart = learning.conflicts;
             self.backtrack(self.floor);
         }
+        self.probe_if_due();
     }
 }
 

@@ -25,6 +25,7 @@ mod strategy;
 mod table;
 mod trials;
 pub mod watch;
+mod weights;
 
 pub use branching::{Choose, Order};
 pub use builder::{Builder, Domain, Role, Variable};

@@ -40,6 +40,8 @@ pub(super) const UNTAGGED: u32 = u32::MAX;
 #[derive(Clone, Copy)]
 pub(super) enum Trigger {
     Change,
+    /// The same, but it may be missed without learning.
+    ChangeWhileLearning,
     /// A literal on the word became true.
     True(u64, u32),
     /// Any change, with a tag.
@@ -76,6 +78,11 @@ impl Subscriptions {
         {
             self.add(lit.word, Trigger::Change);
         }
+    }
+
+    /// The same, for a propagator that does nothing unless the store is explaining.
+    pub fn change_while_learning(&mut self, lit: Lit) {
+        self.add(lit.word, Trigger::ChangeWhileLearning);
     }
 
     pub fn int(&mut self, int: Int) {

@@ -98,7 +98,7 @@ impl Engine {
             root_words: store.words.clone(),
             root_cells: store.cells.clone(),
             consistent,
-            branching: Branching::new(&variables, &store, &network, settings.order),
+            branching: Branching::new(&variables, &store, &network, &settings),
             strategy: Strategy::default(),
             store,
             network,
@@ -267,7 +267,7 @@ impl Engine {
         if self.learning.is_some() && self.levels.len() > self.floor {
             self.learn();
         } else {
-            self.branching.blame(&self.store, &self.network, &self.root_words);
+            self.branching.weights.blame(&self.store, &self.network, &self.root_words);
             self.other_branch(self.levels.len());
         }
     }

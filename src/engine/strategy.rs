@@ -5,6 +5,7 @@
 //! its clauses are shorter than the search is deep; otherwise it gets a longer trial later.
 
 use super::learning::Temper;
+use super::probing::Turns;
 use super::store::Reason;
 use super::{Engine, Lit, Order};
 use crate::limits::Stop;
@@ -47,6 +48,10 @@ pub struct Settings {
     pub stop: Stop,
     /// With learning, decide all else before any variable that is only bounds.
     pub bounds_last: bool,
+    /// With learning, score whole variables rather than their values.
+    pub by_variable: bool,
+    /// Without learning, prefer the variables whose values take most from their peers.
+    pub weighs_peers: bool,
     /// How many failures the adaptive method allows before it turns to learning.
     pub patience: u64,
     /// Whether learning must then pass a trial even where only a solution or two are wanted.
@@ -152,6 +157,12 @@ impl Engine {
                 (Some(self.failures + length), useful_glue);
         }
         self.resume_learning(Temper::USUAL);
+        if let Some(learning) = &mut self.learning
+            && self.settings.method == Method::Adaptive
+            && !is_doubtful
+        {
+            learning.turns = Some(Turns::default());
+        }
     }
 
     /// Backtracks all the way, leaving a clause for each branch below the floor that is done.

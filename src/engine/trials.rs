@@ -63,7 +63,7 @@ impl Engine {
                 } else if failures > patience {
                     return Step::Pause;
                 }
-                self.branching.blame(&self.store, &self.network, &self.root_words);
+                self.branching.weights.blame(&self.store, &self.network, &self.root_words);
                 self.other_branch(self.levels.len());
                 continue;
             }

@@ -12,6 +12,8 @@ use crate::model::{Op, Term, Unknown};
 const FEWEST_PAIRS: usize = 10;
 /// The neighbors looked at in the hunt for cliques, for each inequality.
 const EFFORT: usize = 12;
+/// With more neighbors than this to a variable, weighing them costs more than it saves.
+const SPARSE: usize = 16;
 /// Interchangeable values are ordered over this many variables for each value.
 const ORDERED_PER_VALUE: usize = 8;
 
@@ -140,6 +142,7 @@ impl Lowering<'_> {
         let permuted: usize = permutations.map(|group| group.words.len() * (group.words.len() - 1)).sum();
         let pairs: usize = (0..web.variables.len()).map(|vertex| web.beside.row(vertex).len()).sum();
         self.settings.doubts_learning |= permuted < pairs;
+        self.settings.weighs_peers = permuted < pairs && pairs <= SPARSE * web.variables.len();
         if rules.any_solution
             && let Some(values) = self.interchangeable_values(rules, &web.variables)
         {

@@ -89,7 +89,7 @@ impl HallSets {
 impl Propagator for HallSets {
     fn subscribe(&self, on: &mut Subscriptions) {
         on.costly();
-        self.members.iter().for_each(|&(word, _)| on.change(Lit::among(word, 0)));
+        self.members.iter().for_each(|&(word, _)| on.change_while_learning(Lit::among(word, 0)));
     }
 
     fn propagate(&mut self, store: &mut Store, _: &[u32]) -> Outcome {

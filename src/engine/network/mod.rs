@@ -4,11 +4,11 @@
 //! come the cheap propagators, and the costly ones only when nothing else has work.
 
 mod peers;
+mod reasons;
 mod wiring;
 
 use super::agenda::{Agenda, Wake};
 use super::clauses::Clauses;
-use super::history::Past;
 use super::propagator::UNTAGGED;
 use super::slots::Slots;
 use super::store::{Cell, Entry, Reason};
@@ -45,6 +45,14 @@ struct Charge {
     propagator: u32,
 }
 
+/// When a word has further wakes, or events.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum More {
+    Never,
+    WhileLearning,
+    Always,
+}
+
 /// What every change to a word needs to know.
 #[derive(Clone, Copy)]
 struct Hooks {
@@ -52,8 +60,7 @@ struct Hooks {
     bits: u64,
     block: u32,
     is_charged: bool,
-    /// Whether it has further wakes, or events.
-    has_more: bool,
+    more: More,
 }
 
 #[derive(Clone)]
@@ -183,6 +190,7 @@ impl Network {
     fn read_trail(&mut self, store: &mut Store) -> Outcome {
         // Neighboring words mostly wake the same block, so that is gathered in a register.
         let (mut gathered, has_clauses) = (Wake::default(), !self.clauses.is_empty());
+        let enough = if store.explaining { More::WhileLearning } else { More::Always };
         while let Some(&Entry { claim, old, .. }) = store.trail.get(self.head) {
             self.head += 1;
             let (word, is_mask) = (claim.index(), !claim.is_bound());
@@ -192,9 +200,9 @@ impl Network {
                 remove_from_peers(self.peers.row(word), store, claim.word, new)?;
             }
             if has_clauses {
-                self.clauses.propagate(store, claim, old ^ new, last)?;
+                self.clauses.propagate(store, claim, (old, new, last))?;
             }
-            let Hooks { bits, block, is_charged, has_more } = self.hooks[word];
+            let Hooks { bits, block, is_charged, more } = self.hooks[word];
             if block != gathered.block && bits != 0 {
                 self.agenda.wake(std::mem::replace(&mut gathered, Wake { block, bits: 0 }));
             }
@@ -202,7 +210,7 @@ impl Network {
             if is_charged {
                 self.charge(store, claim, (old, new, last))?;
             }
-            if has_more {
+            if more >= enough {
                 self.tell_subscribers(claim, (old, new, last));
             }
         }
@@ -241,48 +249,8 @@ impl Network {
         }
     }
 
-    /// Adds facts, true in `past`, that imply `lit`, which follows from `claim`.
-    #[inline]
-    pub fn explain(&self, past: &Past, (claim, reason): (Lit, Reason), lit: Lit, facts: &mut Vec<Lit>) {
-        let data = reason.data as usize;
-        match reason.source {
-            Reason::CLAUSE => {
-                facts.extend(
-                    self.clauses
-                        .literals(reason.data)
-                        .iter()
-                        .filter(|other| other.word != claim.word)
-                        .map(|&other| !other),
-                );
-            }
-            Reason::PEER => facts.push(Lit::among(reason.data, past.store.words[data])),
-            Reason::STORED => facts
-                .extend_from_slice(&past.store.stored[data + 1..][..past.store.stored[data].word as usize]),
-            source => {
-                if let Some(Some(propagator)) = self.propagators.get(source as usize) {
-                    propagator.explain(past, lit, reason.data, facts);
-                }
-            }
-        }
-    }
-
-    /// The literals of the clause, or the scope of the propagator, that the store's conflict came from.
-    #[inline]
-    pub fn culprits(&self, store: &Store) -> &[Lit] {
-        let (Reason { source, data }, rows) = (store.conflict.1, self.scopes.rows());
-        match source {
-            Reason::CLAUSE => self.clauses.literals(data),
-            _ if (source == Reason::STORED && (store.running as usize) < rows)
-                || (source as usize) < rows =>
-            {
-                self.scopes.row(store.running as usize)
-            }
-            _ => &[],
-        }
-    }
-
-    pub fn is_costly(&self, reason: Reason) -> bool {
-        (64 * self.agenda.first_costly_block..self.propagators.len()).contains(&(reason.source as usize))
+    pub fn pressure(&self, store: &Store, word: usize) -> f32 {
+        peers::pressure(self.peers.row(word), store, store.words[word])
     }
 
     /// The narrowest branch that any propagator suggests, if it has fewer than `ways` ways.

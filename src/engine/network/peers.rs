@@ -1,7 +1,7 @@
 //! Words whose values must differ, and taking a fixed value from the others.
 
 use crate::engine::store::Reason;
-use crate::engine::{Outcome, Store, Table, bits};
+use crate::engine::{Outcome, Store, Table, bits, is_single};
 
 /// A word whose value `v` rules out, in `word`, the bits of `pattern` rotated left by `v`.
 #[derive(Clone, Copy, Default)]
@@ -81,4 +81,18 @@ pub fn remove_from_peers(peers: &[Peer], store: &mut Store, word: u32, value: u6
         }
     }
     Ok(())
+}
+
+/// How much each value of a domain would take from its peers, all multiplied together.
+///
+/// A loss counts for more the fewer values it leaves. The product favors even branches.
+pub fn pressure(peers: &[Peer], store: &Store, domain: u64) -> f32 {
+    let loss = |peer: &Peer, bit: usize| {
+        let domain = store.words[peer.word as usize];
+        let rest = domain & !peer.pattern.rotate_left(bit as u32);
+        let weight =
+            1 + 2 * u32::from(is_single(rest & rest.wrapping_sub(1))) + 7 * u32::from(is_single(rest));
+        u32::from(rest != domain) * weight
+    };
+    bits(domain).map(|bit| (1 + peers.iter().map(|peer| loss(peer, bit)).sum::<u32>()) as f32).product()
 }

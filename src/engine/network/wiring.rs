@@ -64,19 +64,24 @@ impl Network {
             events: (0..propagators.len()).map(|_| Vec::new()).collect(),
             ..Agenda::default()
         };
-        let mut hooks = vec![Hooks { bits: 0, block: 0, is_charged: false, has_more: false }; words];
+        let mut hooks = vec![Hooks { bits: 0, block: 0, is_charged: false, more: More::Never }; words];
         let (mut wakes, mut events, mut charges, mut charge_slots) =
             (Vec::new(), Vec::new(), Vec::new(), Slots::default());
         for &(word, propagator, trigger) in &on.triggers {
             let index = Lit::among(word, 0).index();
-            let hook = &mut hooks[index];
+            let (hook, wake) =
+                (&mut hooks[index], Wake { block: propagator / 64, bits: 1 << (propagator % 64) });
             let (when, tag, has_happened) = match trigger {
+                Trigger::ChangeWhileLearning => {
+                    hook.more = hook.more.max(More::WhileLearning);
+                    wakes.push((index, wake));
+                    continue;
+                }
                 Trigger::Change => {
-                    let wake = Wake { block: propagator / 64, bits: 1 << (propagator % 64) };
                     if hook.bits == 0 || hook.block == wake.block {
                         (hook.block, hook.bits) = (wake.block, hook.bits | wake.bits);
                     } else {
-                        hook.has_more = true;
+                        hook.more = More::Always;
                         wakes.push((index, wake));
                     }
                     continue;
@@ -104,7 +109,7 @@ impl Network {
             if has_happened {
                 agenda.notify(propagator, tag);
             } else {
-                hook.has_more = true;
+                hook.more = More::Always;
                 events.push((index, Event { when, propagator, tag }));
             }
         }
