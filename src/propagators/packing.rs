@@ -10,19 +10,26 @@ use crate::engine::{Lit, Outcome, Past, Propagator, State, Store, Subscriptions,
 pub struct Packing {
     /// The counted literals, at most 64, then others. Each has the counted ones that it excludes.
     lits: Vec<(Lit, u64)>,
+    /// By counted literal: the literals that exclude it.
+    spoilers: Vec<u128>,
     counted: usize,
     needed: u32,
 }
 
 impl Packing {
     pub fn new(counted: Vec<(Lit, u64)>, others: Vec<(Lit, u64)>, needed: u32) -> Self {
-        Self { counted: counted.len(), lits: [counted, others].concat(), needed }
+        let mut spoilers = vec![0; counted.len()];
+        let lits: Vec<_> = counted.into_iter().chain(others).take(128).collect();
+        for (at, &(_, excluded)) in lits.iter().enumerate() {
+            bits(excluded).for_each(|counted| spoilers[counted] |= 1 << at);
+        }
+        Self { counted: spoilers.len(), spoilers, lits, needed }
     }
 
     /// Some `count` compatible literals among these.
     fn pick(&self, mut among: u64, count: u32) -> Option<u64> {
-        if count == 0 {
-            return Some(0);
+        if count <= 1 {
+            return if count == 0 { Some(0) } else { (among != 0).then(|| among & among.wrapping_neg()) };
         }
         while among != 0 {
             let first = among.trailing_zeros();
@@ -67,13 +74,27 @@ impl Propagator for Packing {
             return Ok(());
         }
         // Whatever leaves one whole way open needs no closer look.
-        let other = self.pick(possible & !witness, self.needed).unwrap_or(witness);
-        let spoils = |at: usize| (self.lits[at].1 & witness != 0) & (self.lits[at].1 & other != 0);
-        let suppositions = (0..self.lits.len()).filter(|&at| spoils(at)).map(|at| (at, true));
-        for (at, truth) in suppositions.chain(bits(witness & other).map(|at| (at, false))) {
-            let ((lit, _), (gone, needed)) = (self.lits[at], self.supposing(at, truth));
-            if store.truth(lit).is_none() && self.pick(possible & !gone, needed).is_none() {
-                store.enforce(if truth { !lit } else { lit }, 2 * at as u32 + u32::from(truth))?;
+        let spoiling = |way: u64| bits(way).fold(0, |spoiling, at| spoiling | self.spoilers[at]);
+        let impossible = !possible & u64::MAX >> (64 - self.counted);
+        let (mut suspects, mut vital) = (spoiling(witness) & !u128::from(impossible), witness);
+        while suspects != 0 {
+            let at = suspects.trailing_zeros() as usize;
+            suspects &= suspects - 1;
+            let ((lit, _), (gone, needed)) = (self.lits[at], self.supposing(at, true));
+            if store.truth(lit).is_some() {
+                continue;
+            }
+            match self.pick(possible & !gone, needed) {
+                Some(rest) => {
+                    let way = rest | if at < self.counted { 1 << at } else { 0 };
+                    (suspects, vital) = (suspects & spoiling(way), vital & way);
+                }
+                None => store.enforce(!lit, 2 * at as u32 + 1)?,
+            }
+        }
+        for at in bits(vital) {
+            if !store.holds(self.lits[at].0) && self.pick(possible & !(1 << at), self.needed).is_none() {
+                store.enforce(self.lits[at].0, 2 * at as u32)?;
             }
         }
         Ok(())

@@ -83,9 +83,15 @@ impl Run {
     #[inline]
     fn smear<L: Line>(self, mut mask: L, shift: impl Fn(L, usize) -> L) -> L {
         let mut done = 1;
-        while done < self.length {
-            let step = done.min(self.length - done);
-            (mask, done) = (mask | shift(mask, step as usize), done + step);
+        // Steps of 0 do no harm, and cost less than a loop whose length varies from run to run.
+        loop {
+            for _ in 0..3 {
+                let step = done.min(self.length - done);
+                (mask, done) = (mask | shift(mask, step as usize), done + step);
+            }
+            if done == self.length {
+                break;
+            }
         }
         mask
     }
