@@ -19,6 +19,7 @@ mod hall_sets;
 mod hidden_singles;
 mod linear;
 mod lookup;
+mod loop_cuts;
 mod overlaps;
 mod packing;
 mod parity;

@@ -3,6 +3,7 @@
 //! Each end of a path knows the other end, so a new link is dealt with in O(1): it joins two paths,
 //! and the link that would close the result goes. The reason is the path and one link outside it.
 
+use super::loop_cuts::LoopCuts;
 use crate::engine::{Builder, Cell, Lit, Outcome, Past, Propagator, State, Store, Subscriptions, Table};
 
 #[derive(Clone)]
@@ -19,6 +20,7 @@ pub struct SingleLoop {
     ends: Cell,
     /// The link that would close the only path, or -1. It must go once there is another path.
     spared: Cell,
+    cuts: LoopCuts,
 }
 
 #[derive(Clone, Copy)]
@@ -38,6 +40,7 @@ impl SingleLoop {
             drawn_count: engine.new_cells([0]),
             ends: engine.new_cells((0..vertices as i64).map(|vertex| vertex << 2)),
             spared: engine.new_cells([-1]),
+            cuts: LoopCuts::default(),
             links,
         }
     }
@@ -130,6 +133,9 @@ impl Propagator for SingleLoop {
             {
                 self.keep_open(store, closing)?;
             }
+        }
+        if store.explaining() && self.cuts.is_due(events.len(), self.links.len()) {
+            self.cuts.look(store, (&self.links, &self.beside), &self.drawn)?;
         }
         let Ok(spared) = u32::try_from(store.cell(self.spared)) else { return Ok(()) };
         store.set_cell(self.spared, -1);
