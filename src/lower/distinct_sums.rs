@@ -5,10 +5,11 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Lowering;
+use super::leftovers::{Leftover, Parts, Tally, families};
 use super::sums::Sum;
 use crate::engine::{Enum, Int, Lit, State, Table, bits};
 use crate::model::{Op, Term};
@@ -16,11 +17,8 @@ use crate::propagators::{Claim, Claims, ValueSets};
 
 /// An implied sum of more variables than this would prune too little, unless they are distinct.
 const LONGEST_IMPLIED: usize = 5;
-/// The most permutations, side by side, whose totals are taken together.
-const WIDEST_BAND: usize = 4;
 
 type Masks = Arc<[u64]>;
-type Words = SmallVec<[u32; 8]>;
 
 /// Distinct variables that line up.
 pub struct Group {
@@ -29,12 +27,6 @@ pub struct Group {
     pub base: i64,
     /// The values, if the variables take every one of them.
     pub permuted: Option<u64>,
-}
-
-/// Words whose bit numbers add up to a total.
-struct Cage {
-    words: Words,
-    total: i64,
 }
 
 #[derive(Default)]
@@ -89,22 +81,15 @@ impl Lowering<'_> {
             cages.push(cage);
             false
         });
-        if cages.len() > 1 {
-            for (sum, implied) in self.leftovers(&cages) {
-                if !implied.is_some_and(|cage| self.by_value_sets(&cage, &homes, &mut claims))
-                    && sum.ints.len() <= LONGEST_IMPLIED
-                {
-                    self.require_sum(sum, (Some(0), Some(0)), &[]);
-                }
-            }
-        }
+        self.add_leftover_sums(&cages, &homes, &mut claims);
         if !claims.is_empty() {
             self.engine.post(Claims(claims));
-            self.settings.trusts_learning = true;
+            (self.settings.trusts_learning, self.settings.by_variable) = (true, true);
         }
     }
 
-    fn as_cage(&mut self, constraint: Term) -> Option<Cage> {
+    /// The words whose bit numbers a constraint adds up.
+    fn as_cage(&mut self, constraint: Term) -> Option<Tally> {
         let (Op::In, &[sum], &[total, same]) =
             (self.terms.op(constraint), self.terms.arguments(constraint), self.terms.data(constraint))
         else {
@@ -115,8 +100,8 @@ impl Lowering<'_> {
             .data(sum)
             .split_first()
             .filter(|_| self.terms.op(sum) == Op::Linear && total == same)?;
-        let mut cage = Cage {
-            words: Words::new(),
+        let mut cage = Tally {
+            items: SmallVec::new(),
             total: total.checked_sub(offset).filter(|_| factors.iter().all(|&factor| factor == 1))?,
         };
         for &term in self.terms.arguments(sum) {
@@ -126,7 +111,7 @@ impl Lowering<'_> {
                     .then(|| self.offset_word(term))?
                     .map(|(variable, base)| (Some(variable), base))?,
             };
-            cage.words.extend(variable.map(|variable: Enum| variable.first));
+            cage.items.extend(variable.map(|variable: Enum| variable.first));
             cage.total = cage.total.checked_sub(base).filter(|total| total.unsigned_abs() < 1 << 62)?;
         }
         Some(cage)
@@ -135,7 +120,7 @@ impl Lowering<'_> {
     /// False if the words are not known to be distinct, or have too many sets.
     fn by_value_sets(
         &mut self,
-        Cage { words, total }: &Cage,
+        Tally { items: words, total }: &Tally,
         homes: &Table<u32>,
         claims: &mut Vec<Claim>,
     ) -> bool {
@@ -178,69 +163,30 @@ impl Lowering<'_> {
         true
     }
 
-    /// For each band of permutations, its total less the cages mostly inside it; as a cage too, if it is one.
-    fn leftovers(&self, cages: &[Cage]) -> Vec<(Sum, Option<Cage>)> {
-        let words = self.engine.word_count();
-        let caged = cages
-            .iter()
-            .zip(0..)
-            .flat_map(|(cage, at)| cage.words.iter().map(move |&word| (word as usize, at)));
-        let cages_of: Table<u32> = Table::new(words, caged);
-        let (mut leftovers, mut seen) = (Vec::new(), FxHashSet::default());
-        let (mut factors, mut last_band, mut inside) =
-            (vec![0i64; words], vec![usize::MAX; words], vec![0; cages.len()]);
-        let permutations: Vec<(&Group, u64)> =
-            self.groups.iter().filter_map(|group| Some((group, group.permuted?))).collect();
-        for first in 0..permutations.len() {
-            let (mut touched, mut band, mut total) = (Vec::new(), Vec::new(), 0);
-            for &(group, values) in permutations[first..].iter().take(WIDEST_BAND) {
-                if group.words.iter().any(|&word| last_band[word as usize] == first) {
-                    break;
-                }
-                band.extend_from_slice(&group.words);
-                group.words.iter().for_each(|&word| last_band[word as usize] = first);
-                total += bits(values).sum::<usize>() as i64;
-                for &word in &group.words {
-                    factors[word as usize] += 1;
-                    touched.push(word);
-                    for &at in cages_of.row(word as usize) {
-                        let cage = &cages[at as usize];
-                        inside[at as usize] += 1;
-                        if inside[at as usize] == cage.words.len() / 2 + 1 {
-                            cage.words.iter().for_each(|&word| factors[word as usize] -= 1);
-                            touched.extend_from_slice(&cage.words);
-                            total -= cage.total;
-                        }
-                    }
-                }
-                // A word whose factor comes back from 0 is listed again then.
-                touched.retain(|&word| factors[word as usize] != 0);
-                touched.sort_unstable();
-                touched.dedup();
-                let left: SmallVec<[(i64, u32); 8]> = touched
-                    .iter()
-                    .take(LONGEST_IMPLIED + 2)
-                    .map(|&word| (factors[word as usize], word))
-                    .collect();
-                if left.len() < group.words.len().min(LONGEST_IMPLIED + 2) && seen.insert(left.clone()) {
-                    let cage =
-                        [1, -1].into_iter().find(|&sign| left.iter().all(|&(factor, _)| factor == sign));
-                    let cage = cage.map(|sign| Cage {
-                        words: left.iter().map(|&(_, word)| word).collect(),
-                        total: sign * total,
-                    });
-                    leftovers.push((
-                        Sum {
-                            constant: (-total).into(),
-                            ..Sum::of(left.iter().map(|&(factor, word)| (factor, Int::small(word, 0))))
-                        },
-                        cage,
-                    ));
-                }
-            }
-            touched.iter().for_each(|&word| factors[word as usize] = 0);
-            band.iter().flat_map(|&word| cages_of.row(word as usize)).for_each(|&at| inside[at as usize] = 0);
+    /// Adds what the cages leave over of bands of permutations.
+    fn add_leftover_sums(&mut self, cages: &[Tally], homes: &Table<u32>, claims: &mut Vec<Claim>) {
+        let tally = |group: &Group| {
+            Some(Tally { total: bits(group.permuted?).sum::<usize>() as i64, items: group.words[..].into() })
+        };
+        let units: Vec<Tally> = self.groups.iter().filter_map(tally).collect();
+        if units.is_empty() || cages.len() < 2 {
+            return;
         }
-        leftovers
+        let (parts, mut leftovers) = (Parts::new(cages, homes.rows()), Vec::new());
+        for units in families(&units, homes.rows()).into_iter().map(|family| &units[family]) {
+            let longest = (LONGEST_IMPLIED + 1).min(units[0].items.len() - 1);
+            leftovers.extend(parts.leftovers(units, units.len(), longest));
+        }
+        leftovers.sort_unstable();
+        leftovers.dedup();
+        for Leftover { items, total } in leftovers {
+            let cage = Tally { items: items.iter().map(|&(word, _)| word).collect(), total };
+            let is_cage =
+                items.iter().all(|&(_, factor)| factor == 1) && self.by_value_sets(&cage, homes, claims);
+            if !is_cage && items.len() <= LONGEST_IMPLIED {
+                let sum = Sum::of(items.iter().map(|&(word, factor)| (factor, Int::small(word, 0))));
+                self.require_sum(sum, (Some(total), Some(total)), &[]);
+            }
+        }
     }
 }

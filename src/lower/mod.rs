@@ -16,6 +16,7 @@ mod forms;
 mod graphs;
 mod integers;
 mod knapsacks;
+mod leftovers;
 mod memo;
 mod narrowing;
 mod parity;
@@ -295,6 +296,7 @@ impl<'m> Lowering<'m> {
         rules.objective.zip(objective).and_then(|(goal, total)| self.add_route(goal, total));
         self.add_parities(rules.objective.zip(objective));
         self.add_packings(&rules.constraints);
+        self.add_leftover_counts();
         self.add_regions();
         self.add_relaxation();
         self.add_count_totals();
