@@ -42,6 +42,7 @@ mod tilings;
 mod trails;
 mod two_factor;
 mod views;
+mod walk_colors;
 mod walks;
 mod wide_pairs;
 

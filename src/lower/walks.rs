@@ -11,15 +11,11 @@ use super::sums::Sum;
 use super::trails::Trails;
 use super::{Lowering, Prune, Rules};
 use crate::engine::{Enum, Int, Lit, Role, State, Store};
-use crate::model::graph::Groups;
 use crate::model::{Intervals, Term, Walk};
 use crate::propagators::{Connected, Values, View};
 
 /// A vertex's degree is tabulated if that has no more combinations than this.
 const MOST_COMBINATIONS: u64 = 2048;
-
-/// The balance of colors is enforced where it leaves at most half this many visits to spare.
-const TIGHT: i128 = 8;
 
 /// How to read a walk from a solution.
 #[derive(Clone)]
@@ -189,13 +185,16 @@ impl Lowering<'_> {
             sides[to as usize][0].push(int);
             sides[from as usize][1].push(int);
         }
+        let mut at_ends = Vec::new();
         for (side, end) in ends.iter().enumerate() {
             for vertex in
                 self.engine.positions(end.variable).map(|position| end.at(position)).collect::<Vec<_>>()
             {
                 let here = self.view_within(end, &Intervals::range(vertex, vertex));
                 let here = self.view_of_lit(here);
-                sides[vertex as usize][side].push(self.int_of_view(&here));
+                let here = self.int_of_view(&here);
+                sides[vertex as usize][side].push(here);
+                at_ends.push((vertex as usize, here));
             }
         }
         for (sides, &visits) in sides.iter().zip(&visits) {
@@ -205,7 +204,7 @@ impl Lowering<'_> {
                 self.balance(&sides.concat(), 2, visits);
             }
         }
-        self.balance_colors(walk, &visits, &ends);
+        self.balance_colors(walk, &visits, &ends, Some(&uses[..]).filter(|_| !directed), &at_ends);
         let links = uses.iter().map(|&(ends, int)| (int.at_least(1), ends)).collect();
         let connected = Connected::new(
             &mut self.engine,
@@ -236,36 +235,5 @@ impl Lowering<'_> {
             (Some(0), Some(0)),
             &[],
         );
-    }
-
-    /// If every move changes color, the visits to the two colors differ only by the ends of the walk.
-    fn balance_colors(&mut self, walk: &Walk, visits: &[Int], ends: &[View; 2]) {
-        let opposite = walk
-            .moves
-            .iter()
-            .flat_map(|&[a, b]| [[2 * a as usize, 2 * b as usize + 1], [2 * a as usize + 1, 2 * b as usize]]);
-        let mut groups = Groups::joined_by(2 * visits.len(), opposite);
-        let signs: Vec<i64> = (0..visits.len())
-            .map(|vertex| groups.leader(2 * vertex).cmp(&groups.leader(2 * vertex + 1)) as i64)
-            .collect();
-        if signs.contains(&0) {
-            return;
-        }
-        let mut sum = Sum::default();
-        for (&sign, &visits) in signs.iter().zip(visits) {
-            match self.engine.bounds(visits) {
-                (_, high @ ..=2) => {
-                    sum.lits.extend((1..=high).map(|count| (2 * sign, visits.at_least(count))))
-                }
-                _ => sum.ints.push((2 * sign, visits)),
-            }
-        }
-        let light: Intervals =
-            (0..signs.len()).filter(|&vertex| signs[vertex] > 0).map(|vertex| vertex as i64).collect();
-        sum.lits.extend(ends.iter().map(|end| (-2, self.view_within(end, &light))));
-        // With room to spare it would prune late, and for reasons that span the whole graph.
-        self.tidy(&mut sum);
-        let (least, most) = sum.bounds(&self.engine);
-        self.require_sum(sum, ((most + 2 <= TIGHT).then_some(-2), (-2 - least <= TIGHT).then_some(-2)), &[]);
     }
 }

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod check;
+mod circulation;
 mod claims;
 mod completion;
 mod connected;
@@ -41,6 +42,7 @@ mod value_sets;
 use crate::engine::{Lit, Table};
 pub use arithmetic::Arithmetic;
 pub use check::{Check, Input};
+pub use circulation::{Circulation, Pipe};
 pub use claims::{Claim, Claims};
 pub use completion::Completion;
 pub use connected::Connected;
