@@ -16,7 +16,7 @@ fn board(rng: &mut Rng, sizes: &[Cell]) -> Vec<Cell> {
     cells
 }
 
-fn links(cells: &[Cell]) -> Vec<(Cell, Cell)> {
+pub fn links(cells: &[Cell]) -> Vec<(Cell, Cell)> {
     let after =
         |&(row, column): &Cell| [(row, column + 1), (row + 1, column)].map(|next| ((row, column), next));
     cells.iter().flat_map(after).filter(|(_, next)| cells.contains(next)).collect()

@@ -9,6 +9,7 @@ mod case;
 mod common;
 mod compare;
 mod expression;
+mod hard;
 mod mixed;
 mod rewrites;
 mod shapes;
@@ -88,6 +89,9 @@ families! {
     shapes::schedules 20,
     shapes::rulers 20,
     boards::routes 20,
+    hard::formulas 10,
+    hard::tallies 12,
+    hard::long_loops 4,
     rewrites::records 40,
     rewrites::rectangles 16,
     rewrites::twins 16,
