@@ -152,9 +152,9 @@ impl Array {
 impl Drop for Array {
     #[inline]
     fn drop(&mut self) {
-        // This compiles to no loop at all.
+        // A drain that is forgotten leaves no elements to drop.
         if self.is_flat {
-            self.values.drain(..).for_each(std::mem::forget);
+            std::mem::forget(self.values.drain(..));
         }
     }
 }

@@ -3,9 +3,12 @@
 //! Within a puzzle that is a shared part of many constraints. Across puzzles it is whatever part of
 //! a statement does not depend on the clues.
 
+use std::hash::Hasher;
+use std::ops::Range;
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use hashbrown::HashTable;
+use rustc_hash::{FxHashSet, FxHasher};
 
 use super::quick::Scope;
 use super::{Array, Evaluator, Phase, Value};
@@ -20,15 +23,18 @@ const LONGEST_TEXT: usize = 64;
 
 /// What some piece of the model gave, by the words that [`Words::spell`] gives for its inputs.
 pub struct Results<T> {
-    known: FxHashMap<Box<[i64]>, T>,
+    known: HashTable<(Key, T)>,
+    /// The words of all the keys.
+    spellings: Vec<i64>,
     /// The values whose addresses are in use, so that no other can take their place.
     held: Vec<Value>,
     hits: usize,
+    misses: usize,
 }
 
 impl<T> Default for Results<T> {
     fn default() -> Self {
-        Self { known: FxHashMap::default(), held: Vec::new(), hits: 0 }
+        Self { known: HashTable::new(), spellings: Vec::new(), held: Vec::new(), hits: 0, misses: 0 }
     }
 }
 
@@ -36,18 +42,38 @@ impl<T> Results<T> {
     /// False once the misses have passed the hits by `patience`.
     #[inline]
     pub fn is_worthwhile(&self, patience: usize) -> bool {
-        self.known.len() < self.hits.min(1 << 16) + patience
+        self.misses < self.hits.min(1 << 16) + patience
     }
 
+    /// The result, or else the key to file it under.
     #[inline]
-    pub fn get(&mut self, words: &Words) -> Option<&T> {
-        self.known.get(&words.list[..]).inspect(|_| self.hits += 1)
+    pub fn get(&mut self, Words { list, .. }: &Words) -> Result<&T, Key> {
+        let mut hasher = FxHasher::default();
+        list.iter().for_each(|&word| hasher.write_i64(word));
+        let (hash, start) = (hasher.finish(), self.spellings.len());
+        let is_same = |(key, _): &(Key, T)| {
+            key.hash == hash
+                && self.spellings[key.words.clone()].iter().zip(list).all(|(a, b)| a == b)
+                && key.words.len() == list.len()
+        };
+        let Some((_, result)) = self.known.find(hash, is_same) else {
+            self.misses += 1;
+            self.spellings.extend_from_slice(list);
+            return Err(Key { hash, words: start..self.spellings.len() });
+        };
+        self.hits += 1;
+        Ok(result)
     }
 
-    pub fn insert<'v>(&mut self, key: Box<[i64]>, inputs: impl Iterator<Item = &'v Value>, result: T) {
+    pub fn insert<'v>(&mut self, key: Key, inputs: impl Iterator<Item = &'v Value>, result: T) {
         self.held.extend(inputs.filter(|input| input.owns_memory() && !input.is_text()).cloned());
-        self.known.insert(key, result);
+        self.known.insert_unique(key.hash, (key, result), |(key, _)| key.hash);
     }
+}
+
+pub struct Key {
+    hash: u64,
+    words: Range<usize>,
 }
 
 /// Working space for looking up a result.
@@ -108,10 +134,10 @@ impl Evaluator<'_> {
         if !self.spell_inputs(comprehension) {
             return compute(self);
         }
-        if let Some(value) = self.results[comprehension.number].get(&self.words) {
-            return Ok(value.clone());
-        }
-        let key = self.words.list[..].into();
+        let key = match self.results[comprehension.number].get(&self.words) {
+            Ok(value) => return Ok(value.clone()),
+            Err(key) => key,
+        };
         let value = compute(self)?;
         if !matches!(&value, Value::Array(array) if array.size > MOST_ELEMENTS) {
             let scope = Scope { stack: &self.stack, frame: self.frame };

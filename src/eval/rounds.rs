@@ -57,11 +57,13 @@ impl Evaluator<'_> {
         if !is_spelt {
             return self.block(body);
         }
-        if let Some(known) = rounds.results.get(&self.words) {
-            rounds.constraints[known.clone()].iter().for_each(|&known| self.part.constraints.push(known));
-            return Ok(());
-        }
-        let key = self.words.list[..].into();
+        let key = match rounds.results.get(&self.words) {
+            Ok(known) => {
+                rounds.constraints[known.clone()].iter().for_each(|&known| self.part.constraints.push(known));
+                return Ok(());
+            }
+            Err(key) => key,
+        };
         let (variables, constraints) = (self.part.variables.len(), self.part.constraints.len());
         self.block(body)?;
         let start = rounds.constraints.len();

@@ -83,7 +83,7 @@ impl Lowering<'_> {
             Op::Equal => terms.is_boolean(terms.arguments(term)[0]),
             op => op == Op::Remainder,
         };
-        let mut equations = Vec::new();
+        let mut equations = Vec::with_capacity(if terms.has(Op::Remainder) { constraints.len() } else { 0 });
         for (at, &term) in
             constraints.iter().enumerate().filter(|&(_, &term)| may_be_parity(bare(terms, (term, true)).0))
         {
@@ -97,7 +97,7 @@ impl Lowering<'_> {
             return;
         }
         // By term: its place among the atoms, and later its column in its system.
-        let (mut places, mut atoms) = (vec![u32::MAX; terms.count()], Vec::new());
+        let (mut places, mut atoms) = (vec![u32::MAX; terms.count()], Vec::with_capacity(equations.len()));
         for (_, equation) in &equations {
             atoms.extend(equation.atoms.iter().filter(|atom| std::mem::take(&mut places[atom.index()]) != 0));
         }

@@ -76,6 +76,7 @@ impl Groups {
     }
 
     /// The smallest member of the group.
+    #[inline]
     pub fn leader(&mut self, mut member: usize) -> usize {
         while self.0[member] != member {
             self.0[member] = self.0[self.0[member]];
@@ -84,6 +85,7 @@ impl Groups {
         member
     }
 
+    #[inline]
     pub fn join(&mut self, a: usize, b: usize) {
         let (a, b) = (self.leader(a), self.leader(b));
         self.0[a.max(b)] = a.min(b);

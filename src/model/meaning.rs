@@ -108,8 +108,8 @@ fn apply_global(op: Op, data: &[i64], values: &[i64], pool: &mut Vec<i64>, plugi
 
 fn distinct(values: &[i64]) -> bool {
     // Different remainders prove it without sorting, and small values nearly always have them.
-    if values.iter().fold(0u64, |seen, value| seen | 1 << (value & 63)).count_ones() as usize == values.len()
-    {
+    let add = |seen: u64, value: &i64| (seen >> (value & 63) & 1 == 0).then_some(seen | 1 << (value & 63));
+    if values.iter().try_fold(0, add).is_some() {
         return true;
     }
     let mut sorted = SmallVec::<[i64; 32]>::from_slice(values);

@@ -48,12 +48,18 @@ pub fn binary_bounds(op: Op, a: (i64, i64), b: (i64, i64)) -> (i128, i128) {
 impl Terms {
     /// A sum of several terms inside another stays one term, so that lowering sees what is shared.
     pub fn linear(&mut self, constant: i64, summands: &[(i64, Term)]) -> Result<Term, Overflow> {
-        if let [(p @ (1 | -1), a), (q @ (1 | -1), b)] = *summands
-            && constant == 0
-            && a != b
-            && [a, b].iter().all(|&term| !matches!(self.op(term), Op::Constant | Op::Linear))
+        let is_plain = |&(factor, term): &(i64, Term)| {
+            matches!(factor, 1 | -1) && !matches!(self.op(term), Op::Constant | Op::Linear)
+        };
+        if summands.len() > 1
+            && constant != i64::MIN
+            && summands.iter().all(is_plain)
+            && let Some(term) = match *summands {
+                [a, b] => self.plain_sum(constant, &[a, b]),
+                _ => self.plain_sum(constant, summands),
+            }
         {
-            return if a < b { self.sum_of_two([p, q], [a, b]) } else { self.sum_of_two([q, p], [b, a]) };
+            return term;
         }
         let mut sum = std::mem::take(&mut self.sum);
         let term = self.linear_in(&mut sum, constant.into(), summands);
@@ -61,14 +67,26 @@ impl Terms {
         term
     }
 
-    /// The commonest sum, of two terms that need no merging.
-    fn sum_of_two(&mut self, signs: [i64; 2], terms: [Term; 2]) -> Result<Term, Overflow> {
-        let [a, b] = [0, 1].map(|at| {
-            let (low, high) = self.bounds(terms[at]);
-            let (low, high) = (i128::from(low), i128::from(high));
-            if signs[at] < 0 { (-high, -low) } else { (low, high) }
-        });
-        Ok(self.make(Op::Linear, &terms, &[0, signs[0], signs[1]], narrow((a.0 + b.0, a.1 + b.1))?))
+    /// The commonest sums, of a few different terms that are each added or taken away. Else `None`.
+    #[inline(always)]
+    fn plain_sum(&mut self, constant: i64, summands: &[(i64, Term)]) -> Option<Result<Term, Overflow>> {
+        const MOST: usize = 12;
+        let (mut arguments, mut data) = ([Term::FALSE; MOST], [constant; MOST + 1]);
+        let (arguments, data) = (arguments.get_mut(..summands.len())?, &mut data[..=summands.len()]);
+        let (mut least, mut most) = (i128::from(constant), i128::from(constant));
+        for &(sign, term) in summands {
+            // Counting has no branches to mispredict, as sorting has.
+            let rank = summands.iter().filter(|(_, other)| *other < term).count();
+            if std::mem::replace(&mut arguments[rank], term) != Term::FALSE {
+                return None;
+            }
+            data[rank + 1] = sign;
+            let (low, high) = self.bounds(term);
+            let (low, high) =
+                if sign < 0 { (-i128::from(high), -i128::from(low)) } else { (low.into(), high.into()) };
+            (least, most) = (least + low, most + high);
+        }
+        Some(narrow((least, most)).map(|bounds| self.make(Op::Linear, arguments, data, bounds)))
     }
 
     #[inline]

@@ -298,10 +298,13 @@ impl Terms {
     }
 
     fn intern_by_hash(&mut self, op: Op, arguments: &[Term], data: &[i64], bounds: (i64, i64)) -> Term {
+        // A loop mostly steps through the last argument, so neighbors there share a part of the table.
+        let (last, rest) = arguments.split_last().map_or((0, arguments), |(last, rest)| (last.0, rest));
         let mut hasher = FxHasher::with_seed(op as usize + 1);
-        arguments.iter().for_each(|argument| hasher.write_u32(argument.0));
+        rest.iter().for_each(|argument| hasher.write_u32(argument.0));
         data.iter().for_each(|&word| hasher.write_i64(word));
-        let hash = hasher.finish() as u32;
+        hasher.write_u32(last >> 3);
+        let hash = hasher.finish() as u32 ^ (last & 7) ^ last << 29;
         let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
         let same = |&(term, other): &(Term, u32)| other == hash && self.is(term, op, arguments, data);
         if let Some(&(term, _)) = self.known.find(spread(hash), same) {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
+use crate::engine::bits;
 use crate::error::{Cause, Fallible, Fault};
 use crate::eval::arithmetic::fitting;
 use crate::eval::convert::needs_constant;
@@ -116,8 +117,14 @@ pub fn chosen(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
 pub fn filled(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
     let array = this.array(&arguments[0])?;
     let mut keys = Vec::with_capacity(array.values.len());
-    for (at, value) in array.values.iter().enumerate().filter(|(_, value)| !matches!(value, Value::Blank)) {
-        match value {
+    // Finding the places first keeps an unpredictable branch out of the scan.
+    let places = array.values.chunks(64).enumerate().flat_map(|(chunk, values)| {
+        let mask =
+            values.iter().rfold(0, |mask, value| mask << 1 | u64::from(!matches!(value, Value::Blank)));
+        bits(mask).map(move |bit| 64 * chunk + bit)
+    });
+    for at in places {
+        match &array.values[at] {
             Value::Undefined if this.phase == Phase::Showing => {}
             Value::Choice(_, options) if options.plain.is_none() => {
                 return Err(needs_constant("the result of `filled`"));
