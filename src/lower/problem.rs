@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::narrowing::restrictions;
+use super::sources::plain_lit;
 use super::trails::Trails;
-use super::views::plain_lit;
 use super::walks::Route;
 use super::{Lowering, Memo};
 use crate::engine::{Engine, Int, Lit};

@@ -10,6 +10,7 @@ pub mod graph;
 mod intervals;
 mod meaning;
 mod numbers;
+mod op;
 pub mod sequence;
 mod substitute;
 mod terms;
@@ -20,8 +21,9 @@ pub use formula::{Formula, Registers};
 pub use intervals::Intervals;
 pub use meaning::{Assignment, apply, binary};
 pub use numbers::{Overflow, binary_bounds};
+pub use op::Op;
 pub use substitute::Substitution;
-pub use terms::{Op, Term, Terms};
+pub use terms::{Term, Terms};
 pub use walk::Walk;
 
 #[derive(Default)]

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::grids::ends;
 use crate::error::{Fallible, Fault};
+use crate::eval::declaration::ELEMENTS_PER_VARIABLE;
 use crate::eval::partial::never_defined;
-use crate::eval::statement::ELEMENTS_PER_VARIABLE;
 use crate::eval::value::Network;
 use crate::eval::{Evaluator, Keys, Value, try_map, within_limit};
 use crate::model::{Intervals, Term};
