@@ -46,6 +46,7 @@ pub struct CommandLine {
 
 /// Each has its flags and its `run` in a file of its own.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Make new puzzles, each with one solution and no clue to spare
     Generate(super::generate::GenerateArguments),

@@ -1,7 +1,6 @@
 //! Counts of literals: small ones as clauses, and the totals that several imply.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -77,8 +76,8 @@ impl Lowering<'_> {
         if lits.len() > MOST_CLAUSES && lightest <= bound && total - lightest > bound {
             return false;
         }
-        let (mut lits, is_plain) = (Cow::Borrowed(lits), total == lits.len() as i64);
-        if !is_plain {
+        let mut lits = Cow::Borrowed(lits);
+        if !lits.is_sorted_by_key(|&(weight, _)| -weight) {
             lits.to_mut().sort_by_key(|&(weight, _)| -weight);
         }
         if lightest > bound {
@@ -86,14 +85,17 @@ impl Lowering<'_> {
         } else if total - lightest <= bound {
             self.engine.clause_of(unless.iter().copied().chain(lits.iter().map(|&(_, lit)| !lit)));
         } else {
-            /// The sets of a plain count, by its length and its bound.
-            static PLAIN: [[OnceLock<Option<Sets>>; MOST_CLAUSES]; MOST_CLAUSES + 1] =
-                [const { [const { OnceLock::new() }; MOST_CLAUSES] }; MOST_CLAUSES + 1];
             let list = || {
                 let mut sets = Sets::new();
                 too_heavy(&lits, 0, (bound, total), 0, &mut sets).then_some(sets)
             };
-            let sets = if is_plain { PLAIN[lits.len()][bound as usize].get_or_init(list) } else { &list() };
+            let weights = lits
+                .iter()
+                .try_fold(0, |all, &(weight, _)| (weight < 64).then_some(all << 6 | weight as u64));
+            let sets = match weights {
+                Some(weights) => self.tables.clauses.entry((weights, bound)).or_insert_with(list),
+                None => &list(),
+            };
             let Some(sets) = sets else { return false };
             for &set in sets {
                 self.engine.clause_of(unless.iter().copied().chain(bits(set).map(|at| !lits[at].1)));

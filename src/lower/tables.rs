@@ -21,6 +21,8 @@ pub type Scope = SmallVec<[Term; 3]>;
 /// The most combinations of values tried for two variables, and for three.
 const MOST_PAIRS: u64 = 1 << 22;
 const MOST_TRIPLES: u64 = 1 << 13;
+/// The longest formula that is worked out for whole rows, without a look at the stop switch.
+const MOST_AT_ONCE: usize = 1000;
 const MOST_KEPT: usize = 4096;
 /// The most formula steps spent on all the tables of a model.
 const BUDGET: usize = 200_000_000;
@@ -40,6 +42,8 @@ pub struct Cache {
     pub(super) matrices: FxHashMap<MatrixKey, Option<Arc<Matrix>>>,
     pub(super) wide: FxHashMap<(*const Matrix, Shape), Relation>,
     pub(super) sets: super::distinct_sums::Sets,
+    /// By the weights and the bound of a short sum: its clauses, if they are few.
+    pub(super) clauses: FxHashMap<(u64, i64), Option<Vec<u64>>>,
     spent: usize,
 }
 
@@ -48,7 +52,12 @@ impl Cache {
     pub fn renew(&mut self) {
         self.wide.clear();
         if self.spent > BUDGET / 16
-            || self.tables.len() + self.sums.len() + self.matrices.len() + self.sets.count() > MOST_KEPT
+            || self.tables.len()
+                + self.clauses.len()
+                + self.sums.len()
+                + self.matrices.len()
+                + self.sets.count()
+                > MOST_KEPT
         {
             *self = Self::default();
         }
@@ -147,6 +156,34 @@ impl Lowering<'_> {
         }
     }
 
+    /// For each combination of the views' values: whether the formula has this truth, or else gives the last view.
+    fn allowed(&self, formula: &Formula, views: &[View], truth: bool, gives_last: bool) -> Vec<bool> {
+        let (stop, mut registers, mut value) = (&self.settings.stop, Registers::default(), 0);
+        if let [a, b] = views
+            && a.variable.is_one_word()
+            && b.variable.is_one_word()
+            && formula.cost() <= MOST_AT_ONCE
+        {
+            let [rows, columns] =
+                [a, b].map(|view| (0..view.variable.size as usize).map(|at| view.at(at)).collect::<Vec<_>>());
+            let mut allows = Vec::with_capacity(rows.len() * columns.len());
+            formula.for_each_row(&rows, &columns, |_, values| {
+                allows.extend(values.iter().map(|&value| (value == 1) == truth))
+            });
+            return allows;
+        }
+        combinations(views, |values| match values.split_last().filter(|_| gives_last) {
+            _ if stop.requested() => false,
+            Some((&last, inputs)) => {
+                if last == views[inputs.len()].at(0) {
+                    value = formula.value(inputs, &mut registers);
+                }
+                value == last
+            }
+            None => (formula.value(values, &mut registers) == 1) == truth,
+        })
+    }
+
     fn tabulate_over(&mut self, term: Term, scope: &[Term], truth: bool, result: Option<View>) -> bool {
         let size = |this: &mut Self, variable: Term| {
             let (low, high) = this.terms.bounds(variable);
@@ -180,17 +217,7 @@ impl Lowering<'_> {
                 return false;
             }
             self.tables.spent += cost;
-            let (mut registers, mut value) = (Registers::default(), 0);
-            let allows = combinations(&views, |values| match &result {
-                _ if self.settings.stop.requested() => false,
-                Some(result) => {
-                    if values[scope.len()] == result.at(0) {
-                        value = key.0.value(&values[..scope.len()], &mut registers);
-                    }
-                    value == values[scope.len()]
-                }
-                None => (key.0.value(values, &mut registers) == 1) == truth,
-            });
+            let allows = self.allowed(&key.0, &views, truth, result.is_some());
             self.tables.tables.insert(key.clone(), relation(&columns, &allows));
         }
         self.post_relation(&columns, self.tables.tables[&key].clone());

@@ -8,7 +8,7 @@ use super::{Intervals, Op, Term, Terms, Unknown, Variable, Walk};
 impl Terms {
     /// The terms and all that they are made of, each after its arguments.
     pub fn under(&self, roots: impl IntoIterator<Item = Term>) -> Vec<Term> {
-        let mut seen = FxHashSet::default();
+        let mut seen = FxHashSet::with_capacity_and_hasher(24, Default::default());
         let mut found: Vec<Term> = roots.into_iter().filter(|&root| seen.insert(root)).collect();
         let mut next = 0;
         while let Some(&term) = found.get(next) {

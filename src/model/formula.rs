@@ -33,7 +33,8 @@ impl Formula {
     /// Every variable under `term` must be under an input, or have its value given by `fixed`.
     pub fn new(terms: &Terms, term: Term, inputs: &[Term], fixed: &dyn Fn(Term) -> Option<i64>) -> Self {
         let mut formula = Self { inputs: inputs.len(), ..Self::default() };
-        let mut registers = inputs.iter().copied().zip(0..).collect();
+        let mut registers = FxHashMap::with_capacity_and_hasher(inputs.len() + 24, Default::default());
+        registers.extend(inputs.iter().copied().zip(0..));
         formula.result = formula.copy(terms, term, &mut registers, fixed);
         formula
     }

@@ -45,7 +45,7 @@ fn is_file(path: &Path) -> bool {
 }
 
 fn read_model(path: &Path) -> io::Result<Source> {
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(8 << 10);
     crate::decoded(std::fs::File::open(path)?).take(MODEL_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(Source { name: path.display().to_string(), text: String::from_utf8_lossy(&bytes).into() })
 }

@@ -9,7 +9,7 @@ use std::mem::MaybeUninit;
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::advised;
+use super::{advised, is_better_moved};
 
 /// Sizes are rounded up to a multiple of this, which is also the alignment of every block.
 const STEP: usize = 16;
@@ -104,7 +104,8 @@ impl Drop for Sweeper {
 
 // SAFETY: a layout always leads to the same shelf, whose blocks fit it, or always to the system.
 unsafe impl GlobalAlloc for Blocks {
-    #[inline]
+    // Inlined, these two would make the program a sixth larger, and so slower to start.
+    #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         match shelf_for(layout) {
             Some(shelf) => take(shelf).unwrap_or_else(|| new_block(size_on(shelf))),
@@ -112,7 +113,7 @@ unsafe impl GlobalAlloc for Blocks {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         let Some(shelf) = shelf_for(layout) else { return unsafe { System.dealloc(block, layout) } };
         OWN.with(|own| unsafe {
@@ -139,8 +140,10 @@ unsafe impl GlobalAlloc for Blocks {
     unsafe fn realloc(&self, block: *mut u8, old: Layout, size: usize) -> *mut u8 {
         let new = unsafe { Layout::from_size_align_unchecked(size, old.align()) };
         match (shelf_for(old), shelf_for(new)) {
-            (None, None) => advised(unsafe { System.realloc(block, old, size) }, size),
-            (from, to) if from == to => block,
+            (None, None) if !is_better_moved(old.size(), size) => {
+                advised(unsafe { System.realloc(block, old, size) }, size)
+            }
+            (Some(from), Some(to)) if from == to => block,
             _ => unsafe {
                 let moved = self.alloc(new);
                 if !moved.is_null() {

@@ -6,13 +6,15 @@ mod blocks;
 
 const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
-/// The largest block that glibc will take from its heap, less a margin. Untouched, it costs nothing.
-const ADVISED: usize = 30 << 20;
+/// From this size on, glibc gives a block a mapping of its own, which can grow without a copy.
+const MAPPED: usize = 32 << 20;
+/// The start of the heap. Untouched, it costs nothing.
+const ADVISED: usize = MAPPED - HUGE_PAGE;
 
 pub fn prefer_huge_pages() {
     // SAFETY: these only tune the allocator: keep large blocks on the heap, and keep what is freed.
     unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, (ADVISED + HUGE_PAGE) as i32);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, MAPPED as i32);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 4 * ADVISED as i32);
     }
     let mut block = Box::<[u8]>::new_uninit_slice(ADVISED);
@@ -36,4 +38,10 @@ fn advised(block: *mut u8, size: usize) -> *mut u8 {
         unsafe { libc::madvise(start.cast(), size + (block.addr() - start.addr()), libc::MADV_HUGEPAGE) };
     }
     block
+}
+
+/// Whether the system might copy a growing block to small pages, before they could be advised.
+#[inline]
+fn is_better_moved(size: usize, new_size: usize) -> bool {
+    size < MAPPED && new_size >= size.max(ADVISED / 4)
 }

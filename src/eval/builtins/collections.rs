@@ -138,7 +138,8 @@ pub fn filled(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
 
 pub fn groups(this: &mut Evaluator, arguments: &[Value]) -> Fallible<Value> {
     let array = this.constants(&arguments[0], "the values that `groups` sorts by")?;
-    let (mut places, mut keys, mut members) = (FxHashMap::default(), Vec::new(), Vec::new());
+    let mut places = FxHashMap::with_capacity_and_hasher(array.values.len().min(50), Default::default());
+    let (mut keys, mut members) = (Vec::new(), Vec::new());
     for (at, value) in array.values.iter().enumerate().filter(|(_, value)| !matches!(value, Value::Blank)) {
         this.keep_going()?;
         let form =
