@@ -6,6 +6,7 @@ use crate::engine::{Int, Lit, Method, State};
 use crate::propagators::{Relaxation, Row};
 
 const FEWEST_ROWS: usize = 4;
+const ROWS_PER_WORD: usize = 3;
 /// Shorter sums propagate well enough.
 const FEWEST_LITS: usize = 6;
 /// With more, one run would take as long as many nodes.
@@ -14,9 +15,14 @@ const MOST_LITS: usize = 1 << 13;
 const LARGEST: i128 = 1 << 20;
 
 impl Lowering<'_> {
-    /// Remembers a tidy sum that holds outright, if it is about single values of variables that have several.
+    /// Remembers a tidy sum that holds outright, if it is about variables that have several values.
+    ///
+    /// One about Booleans alone, as an objective often is, only joins others.
     pub(super) fn note_row(&mut self, sum: &Sum, range: (Option<i64>, Option<i64>)) {
-        let is_candidate = sum.lits.len() >= FEWEST_LITS && sum.ints.len() < 2;
+        let has_several = |&(_, lit): &(i64, Lit)| self.engine.word(lit.index()).count_ones() > 2;
+        let is_candidate = sum.lits.len() >= FEWEST_LITS
+            && sum.ints.len() < 2
+            && (!self.counts.rows.is_empty() || sum.lits.iter().any(has_several));
         let row = (is_candidate && self.settings.method == Method::Adaptive).then(|| self.row(sum, range));
         self.counts.rows.extend(row.flatten());
     }
@@ -27,7 +33,6 @@ impl Lowering<'_> {
         for &(weight, lit) in &sum.lits {
             let (word, mask) = lit.as_mask()?;
             let (domain, weight) = (self.engine.word(word as usize), small(weight.into())?);
-            (domain.count_ones() > 2).then_some(())?;
             // The fewer values a literal has, the less there is to add up.
             let flips = 2 * (domain & mask).count_ones() > domain.count_ones();
             constant += i128::from(if flips { weight } else { 0 });
@@ -54,7 +59,7 @@ impl Lowering<'_> {
         words.sort_unstable();
         words.dedup();
         // Sums that hardly overlap have nothing to tell each other.
-        if rows.len() >= FEWEST_ROWS && (FEWEST_ROWS * words.len()..=MOST_LITS).contains(&lits) {
+        if rows.len() >= FEWEST_ROWS && (ROWS_PER_WORD * words.len()..=MOST_LITS).contains(&lits) {
             self.engine.post(Relaxation::new(words, rows));
         }
     }
