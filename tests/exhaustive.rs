@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use btsolve::{BigUint, Data, Options, Program, Prune, Solver, Task};
+use btsolve::{BigUint, Data, Options, Program, Prune, Shard, Solver, Task};
 use fastrand::Rng;
 
 /// The objective, and how many solutions reach it.
-fn outcome(model: &str, prune: Prune, threads: usize) -> (Option<i64>, BigUint) {
+fn outcome(model: &str, prune: Prune, threads: usize, shard: Option<Shard>) -> (Option<i64>, BigUint) {
     let program = Program::parse("model.bt", model).unwrap_or_else(|error| panic!("{error}: {model}"));
     let mut solver = Solver::new(&program, Options { prune, ..Options::default() });
     solver.use_threads(threads, Duration::ZERO);
+    shard.into_iter().for_each(|shard| solver.use_shard(shard));
     let search = solver.next_puzzle(&mut Data::default(), Task::Count);
     let mut search = search.unwrap_or_else(|error| panic!("{error}: {model}")).unwrap();
     search.next_solution().unwrap();
@@ -22,8 +23,12 @@ fn check(usual: u64, make: impl Fn(&mut Rng) -> String) {
     let mut solvable = 0;
     for seed in 0..cases {
         let model = make(&mut Rng::with_seed(seed));
-        let expected = outcome(&model, Prune::Propagate, 1);
-        assert_eq!(outcome(&model, Prune::Auto, 1 + seed as usize % 2 * 2), expected, "{model}");
+        let expected = outcome(&model, Prune::Propagate, 1, None);
+        assert_eq!(outcome(&model, Prune::Auto, 1 + seed as usize % 2 * 2, None), expected, "{model}");
+        if seed % 4 == 0 {
+            let shares = (1..=2).map(|number| outcome(&model, Prune::Auto, 1, Shard::new(number, 2)).1);
+            assert_eq!(shares.sum::<BigUint>(), expected.1, "shards of {model}");
+        }
         solvable += u64::from(expected.1 > BigUint::ZERO);
     }
     assert!(2 * solvable >= cases, "only {solvable} of {cases} models had solutions");
@@ -87,6 +92,18 @@ fn assignments_with_capacities() {
 }
 
 #[test]
+fn bins_that_cost_when_used() {
+    check(12, |random| {
+        let (sizes, prices) = (numbers(random, 9, 3..9), numbers(random, 6, 1..9));
+        format!(
+            "var x[1..9] in 1..6 var used[1..6] in bool let size = {sizes:?} let price = {prices:?}
+            for b in 1..6 {{ require sum(size[i] for i in 1..9 if x[i] == b) <= (9 + b) * used[b] }}
+            minimize sum(price[b] for b in 1..6 if used[b])"
+        )
+    });
+}
+
+#[test]
 fn routes() {
     check(40, |random| {
         let (steps, costs) = (matrix(random, 8, 8, -5..15), numbers(random, 8, 0..9));
@@ -135,6 +152,42 @@ fn tilings() {
 }
 
 #[test]
+fn rules_about_pairs() {
+    let rules = [
+        "distinct(x)",
+        "distinct([x[i] + i for i in 1..n] ++ [5])",
+        "distinct([x[1], x[1] + 2, 2 * x[1] - 3, x[2] / 2, x[n]])",
+        "all(abs(x[i] - x[i % n + 1]) <= 3 for i in 1..n)",
+        "all(abs(x[i] - x[j]) != j - i for (i, j) in pairs(1..n))",
+        "all((x[i] * x[j]) % 7 != 1 for (i, j) in pairs(1..n))",
+        "x[2] < x[5] and x[3] % 3 != 0",
+        "x[4] == 3",
+        "x[6] == x[7] + 2",
+    ];
+    check(40, |random| {
+        let chosen = rules.iter().filter(|_| random.u8(..4) == 0).map(|rule| format!("require {rule}\n"));
+        let chosen: String = chosen.collect();
+        let (count, low) = (random.i32(8..10), random.i32(-1..2));
+        format!(
+            "let n = {count} var x[1..n] in {low}..{low} + n - {}
+            require all(x[i] != x[j] and x[i] + j != x[j] + i for (i, j) in pairs(1..n) if j - i < n - {})
+            {chosen}",
+            random.u8(..2),
+            random.u8(..2)
+        )
+    });
+}
+
+/// The engine branches on one variable for each three here, which rules out no value of any one of them.
+#[test]
+fn pairs_that_the_engine_has_merged() {
+    let model = "var a[1..4] in 1..30 var b[1..4] in 1..30 var c[1..4] in 1..30
+        for i in 1..4 { require a[i] * b[i] in [6, 8, 12] and b[i] * c[i] in [4, 6, 12] }
+        for i in 1..3 { require a[i] < 3 or c[i + 1] < 4 }";
+    check(1, |_| model.into());
+}
+
+#[test]
 fn symmetric_counts_with_helpers_and_objectives() {
     let queens = "var q[1..10] in 1..10 for s in -1..1 { require distinct(q[i] + s * i for i in 1..10) }";
     for rest in [
@@ -150,8 +203,8 @@ fn symmetric_counts_with_helpers_and_objectives() {
 #[test]
 fn a_count_may_be_mostly_symmetry() {
     let latin = "var x[cells(6, 6)] in 1..6 for line in rows(x) ++ columns(x) { require distinct(line) }";
-    assert_eq!(outcome(latin, Prune::Auto, 1).1, 812_851_200u32.into());
+    assert_eq!(outcome(latin, Prune::Auto, 1, None).1, 812_851_200u32.into());
     // More than a weight can hold, so the last values are searched.
     let order = "var p[1..36] in 1..36 require distinct(p)";
-    assert_eq!(outcome(order, Prune::Auto, 2).1, (1..=36u8).map(BigUint::from).product());
+    assert_eq!(outcome(order, Prune::Auto, 2, None).1, (1..=36u8).map(BigUint::from).product());
 }

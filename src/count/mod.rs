@@ -1,6 +1,7 @@
 //! Counts solutions: the parts of a model that share no variable multiply, and each is
 //! counted by a sweep if it is narrow, or else by a search that its symmetries shorten.
 
+mod pairs;
 mod parts;
 mod sweep;
 mod symmetry;
@@ -15,6 +16,7 @@ use crate::engine::{Lit, Order, Step};
 use crate::lower::{self, Cache, Options, Problem, Prune, Rules};
 use crate::model::{Model, Terms};
 use crate::task::{Shard, Stats};
+use pairs::Pairs;
 use parts::Parts;
 use sweep::Sweep;
 use symmetry::{Finding, Weight};
@@ -35,6 +37,8 @@ const FEW_NODES: f64 = 2000.0;
 /// A look that proved too costly is repeated when the search is this much longer, up to a last length.
 const LOOK_GROWTH: u64 = 4;
 const LAST_LOOK: u64 = 1 << 15;
+/// Where solutions come more often than this, quick nodes matter more than strong pruning.
+const FAILURES_PER_SOLUTION: u64 = 100;
 
 pub struct Counter<'a, 'p> {
     pub crew: &'a mut Crew<'p>,
@@ -86,7 +90,7 @@ impl Counter<'_, '_> {
         true
     }
 
-    /// Goes on from `tree` by a sweep, by symmetry, or else as it began.
+    /// Goes on from `tree` by a sweep, by symmetry and a matrix of pairs, or else as it began.
     fn count_long(
         &mut self,
         mut tree: Tree,
@@ -104,25 +108,38 @@ impl Counter<'_, '_> {
             tree.add_work_to(self.stats);
             return Count::known(solutions, shard);
         }
-        // The weights are fractions, so a shard's share of them would not be a whole number.
-        while self.shard.is_none()
-            && self.options.prune == Prune::Auto
-            && looks_at <= LAST_LOOK
-            && self.outlasts(looks_at, &mut tree, problem, terms)
-        {
-            let steps = SYMMETRY_BUDGET.min((STEPS_PER_NODE * (tree.estimated_nodes() - FEW_NODES)) as u64);
-            match symmetry::divide((terms, rules), problem, (clues, root), steps, stop) {
-                Finding::Branches(branches) => {
-                    tree.add_work_to(self.stats);
-                    problem.engine.start(&[Lit::FALSE], u64::MAX);
-                    let count = self.finish(Tree::default(), problem, terms, branches);
-                    return Count { solutions: count.solutions.max(tree.solutions.into()), ..count };
-                }
-                Finding::TooCostly if steps < SYMMETRY_BUDGET => looks_at *= LOOK_GROWTH,
-                _ => break,
-            }
+        if self.options.prune != Prune::Auto {
+            return self.search(tree, problem, terms, clues, shard);
         }
-        self.search(tree, problem, terms, clues, shard)
+        let branches = loop {
+            // Symmetry weighs solutions by fractions, so a shard's share would not be a whole number.
+            if let Some(shard) = shard {
+                break Some(shard.cubes(&mut problem.engine, clues).into_iter().map(Into::into).collect());
+            }
+            let steps = SYMMETRY_BUDGET.min((STEPS_PER_NODE * (tree.estimated_nodes() - FEW_NODES)) as u64);
+            looks_at *= LOOK_GROWTH;
+            match symmetry::divide((terms, rules), problem, (clues, root), steps, stop) {
+                Finding::Branches(branches) => break Some(branches),
+                Finding::TooCostly if steps < SYMMETRY_BUDGET && looks_at <= LAST_LOOK => {}
+                _ => break None,
+            }
+            if !self.outlasts(looks_at, &mut tree, problem, terms) {
+                return self.search(tree, problem, terms, clues, shard);
+            }
+        };
+        let is_rich = self.shard.is_some()
+            || (tree.solutions * FAILURES_PER_SOLUTION > tree.failures && tree.estimated_nodes() > FEW_NODES);
+        let pairs = is_rich.then(|| Pairs::of((terms, rules), problem, root, stop)).flatten();
+        let Some(branches) = branches.or_else(|| pairs.is_some().then(|| vec![clues.to_vec().into()])) else {
+            return self.search(tree, problem, terms, clues, shard);
+        };
+        tree.add_work_to(self.stats);
+        let count =
+            pairs.and_then(|pairs| self.count_pairs(&pairs, problem, &branches)).unwrap_or_else(|| {
+                problem.engine.start(&[Lit::FALSE], u64::MAX);
+                self.finish(Tree::default(), problem, terms, branches)
+            });
+        Count { solutions: count.solutions.max(tree.solutions.into()), ..count }
     }
 
     /// Goes on from `tree`, or else searches a shard's subtrees.

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use crossbeam_channel::{RecvTimeoutError, Sender};
-use rayon::Scope;
+use rayon::{Scope, ThreadPool};
 
 use super::symmetry::{Branch, Census, Weight};
 use super::{Count, Counter};
@@ -22,10 +22,10 @@ const SOLUTIONS_BETWEEN_PAUSES: u64 = 512;
 pub struct Tree {
     pub solutions: u64,
     pub census: Census,
-    nodes: u64,
-    failures: u64,
+    pub nodes: u64,
+    pub failures: u64,
     /// In cubes.
-    share: f64,
+    pub share: f64,
 }
 
 impl Tree {
@@ -58,12 +58,17 @@ impl Tree {
         step
     }
 
-    fn add(&mut self, more: Self) {
+    pub fn add(&mut self, more: Self) {
         self.solutions += more.solutions;
         self.census.add(more.census);
         self.nodes += more.nodes;
         self.failures += more.failures;
         self.share += more.share;
+    }
+
+    /// `whole` is the number of cubes.
+    pub fn progress(&self, whole: f64, objective: Option<i64>) -> Progress {
+        Progress { count: self.census.roughly(), share: self.share / whole, objective }
     }
 
     /// For the whole tree.
@@ -87,8 +92,7 @@ impl Counter<'_, '_> {
         mut branches: Vec<Branch>,
     ) -> Count {
         let (whole, objective, stop) = ((branches.len() + 1) as f64, self.best, &self.options.stop);
-        let progress =
-            |tree: &Tree| Progress { count: tree.census.roughly(), share: tree.share / whole, objective };
+        let progress = |tree: &Tree| tree.progress(whole, objective);
         let mut weight = Arc::default();
         let is_complete = loop {
             match tree.advance(problem, terms, &weight) {
@@ -100,14 +104,9 @@ impl Counter<'_, '_> {
                     let (busy, threads) = (AtomicUsize::new(0), pool.current_num_threads());
                     let team =
                         Team { terms, stop, branches: branches.into(), tree: tree.into(), busy, threads };
-                    let (working, finished) = crossbeam_channel::unbounded();
-                    pool.in_place_scope(|scope| {
-                        team.spawn(scope, (problem.clone(), weight), working);
-                        while finished.recv_timeout(REPORT_INTERVAL).err()
-                            != Some(RecvTimeoutError::Disconnected)
-                        {
-                            self.crew.reporter.report(progress(&team.tree()));
-                        }
+                    let report = || self.crew.reporter.report(progress(&team.tree()));
+                    watch(pool, report, |scope, working| {
+                        team.spawn(scope, (problem.clone(), weight), working)
                     });
                     tree = std::mem::take(&mut team.tree());
                     break team.busy.into_inner() == 0;
@@ -118,6 +117,17 @@ impl Counter<'_, '_> {
         tree.add_work_to(self.stats);
         Count { solutions: tree.census.total(), is_complete }
     }
+}
+
+/// Starts jobs, and reports at intervals until the last of them has dropped its sender.
+pub fn watch<'s, T>(pool: &ThreadPool, mut report: impl FnMut(), start: impl FnOnce(&Scope<'s>, Sender<T>)) {
+    let (working, finished) = crossbeam_channel::unbounded();
+    pool.in_place_scope(|scope| {
+        start(scope, working);
+        while finished.recv_timeout(REPORT_INTERVAL).err() != Some(RecvTimeoutError::Disconnected) {
+            report();
+        }
+    });
 }
 
 fn enter(problem: &mut Problem, branch: Branch) -> Arc<Weight> {

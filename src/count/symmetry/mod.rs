@@ -17,6 +17,7 @@ use crate::engine::Lit;
 use crate::limits::Stop;
 use crate::lower::{Problem, Rules};
 use crate::model::Terms;
+pub use structure::facts_of;
 pub use weights::{Branch, Census, Weight};
 
 /// The steps of work that are left, each of a nanosecond or two.

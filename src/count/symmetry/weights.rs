@@ -67,7 +67,7 @@ impl Weight {
     }
 
     /// The weight of a solution, as a numerator and a denominator.
-    fn of(&self, solution: &impl State) -> [u128; 2] {
+    fn of(&self, solution: &(impl State + ?Sized)) -> [u128; 2] {
         self.orbits.iter().fold([1, 1], |[above, below], Overlap { size, sure, open }| {
             let holding = sure + open.iter().filter(|&&lit| solution.holds(lit)).count();
             [above * *size as u128, below * holding as u128]
@@ -80,7 +80,7 @@ impl Weight {
 pub struct Census(FxHashMap<[u128; 2], u64>);
 
 impl Census {
-    pub fn note(&mut self, weight: &Weight, solution: &impl State, times: u64) {
+    pub fn note(&mut self, weight: &Weight, solution: &(impl State + ?Sized), times: u64) {
         *self.0.entry(weight.of(solution)).or_default() += times;
     }
 

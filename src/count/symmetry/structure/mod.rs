@@ -110,7 +110,7 @@ impl Structure {
 }
 
 /// Each value that is left with a literal of its own, if there are few enough and each has one.
-fn facts_of(input: &Input, root: &[u64]) -> Option<SmallVec<[(i64, Lit); 2]>> {
+pub fn facts_of(input: &Input, root: &[u64]) -> Option<SmallVec<[(i64, Lit); 2]>> {
     let domain = Some(input.domain(root)).filter(|domain| domain.size() <= MOST_VALUES)?;
     let lit = |value: i64| match input {
         Input::Lit(lit) => Some(if value == 1 { *lit } else { !*lit }),
