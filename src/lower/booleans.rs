@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 use super::Lowering;
 use super::forms::bare;
 use super::sources::plain_lit;
-use crate::engine::{Lit, State};
+use super::sums::Sum;
+use crate::engine::{Int, Lit, State};
 use crate::limits::deeper;
 use crate::model::{Intervals, Op, Term};
 use crate::propagators::Equal;
@@ -60,7 +61,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// The commonest constraints, a clause and `x != y` on plain variables, need none of the other tests.
+    /// The commonest constraints, clauses and comparisons of plain variables, need none of the other tests.
     #[inline]
     fn require_plainly(&mut self, term: Term, truth: bool) -> Option<()> {
         match (self.terms.op(term), truth, self.terms.arguments(term)) {
@@ -68,15 +69,25 @@ impl Lowering<'_> {
                 let mut lits = Lits::new();
                 for &part in parts {
                     let (part, truth) = bare(self.terms, (part, truth));
-                    let lit = plain_lit(self.terms, &self.views, part)?;
+                    let lit = plain_lit(self.terms, &self.views, part)
+                        .or_else(|| Some((self.fixed_leaf(part)? == 1).into()))?;
                     lits.push(if truth { lit } else { !lit });
                 }
                 self.engine.clause(&lits);
                 Some(())
             }
-            (Op::Equal, false, &[a, b]) if !(self.terms.is_boolean(a) && self.terms.is_boolean(b)) => {
+            (_, _, &[a, b]) if self.terms.is_boolean(a) || self.terms.is_boolean(b) => None,
+            (Op::Equal, false, &[a, b]) => {
                 self.plain_word(a).and(self.plain_word(b))?;
                 self.differ(a, b).then_some(())
+            }
+            (Op::AtMost, _, &[a, b]) => {
+                let ((a, a_base), (b, b_base)) =
+                    self.plain_word(a).zip(self.plain_word(b)).filter(|(a, b)| a.0 != b.0)?;
+                let (a, b) = (Int::small(a.first, a_base), Int::small(b.first, b_base));
+                let (low, high) = if truth { (a, b) } else { (b, a) };
+                self.at_most(Sum::of([(1, low), (-1, high)]), -i128::from(!truth), &[]);
+                Some(())
             }
             _ => None,
         }

@@ -138,8 +138,8 @@ impl Lowering<'_> {
             self.engine.require(Lit::FALSE);
         } else {
             let choice = self.engine.new_enum(sets.len());
-            let mut overlapped: SmallVec<[u32; 24]> =
-                words.iter().flat_map(|&word| homes_of(word)).copied().collect();
+            let mut overlapped = Vec::with_capacity(4 * words.len());
+            words.iter().for_each(|&word| overlapped.extend_from_slice(homes_of(word)));
             overlapped.sort_unstable();
             for Group { words: house, permuted, .. } in overlapped
                 .chunk_by(|a, b| a == b)
@@ -147,7 +147,12 @@ impl Lowering<'_> {
                 .map(|shared| &self.groups[shared[0] as usize])
             {
                 let without = |these: &[u32], those: &[u32]| {
-                    these.iter().copied().filter(|word| !those.contains(word)).collect()
+                    let mut rest = SmallVec::new();
+                    these
+                        .iter()
+                        .filter(|word| those.iter().all(|other| other != *word))
+                        .for_each(|&word| rest.push(word));
+                    rest
                 };
                 let claim = |values| Claim {
                     sets: sets.clone(),

@@ -29,7 +29,7 @@ impl Lowering<'_> {
 
     fn row(&self, sum: &Sum, (least, most): (Option<i64>, Option<i64>)) -> Option<Row> {
         let small = |number: i128| (number.abs() <= LARGEST).then_some(number as i64);
-        let (mut lits, mut constant) = (Vec::new(), sum.constant);
+        let (mut lits, mut constant) = (Vec::with_capacity(sum.lits.len()), sum.constant);
         for &(weight, lit) in &sum.lits {
             let (word, mask) = lit.as_mask()?;
             let (domain, weight) = (self.engine.word(word as usize), small(weight.into())?);

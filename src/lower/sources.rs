@@ -28,6 +28,12 @@ pub fn plain_lit(terms: &Terms, views: &Memo<View>, term: Term) -> Option<Lit> {
         _ => return None,
     };
     let (variable, base) = plain_word(terms, views, variable)?;
+    if low == high {
+        return Some(Lit::among(
+            variable.first,
+            if low < base { 0 } else { 1u64.unbounded_shl(low.abs_diff(base).min(64) as u32) },
+        ));
+    }
     let int = Int::small(variable.first, base);
     int.at_least(low).and(int.at_most(high))
 }

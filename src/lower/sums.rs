@@ -280,8 +280,8 @@ impl Lowering<'_> {
         self.are_grouped(&words).then(|| Total { words, total: total.clamp(-1, 1 << 20) as i64 })
     }
 
-    /// The sum must be tidy.
-    fn at_most(&mut self, sum: Sum, most: i128, unless: &[Lit]) {
+    /// The sum must be tidy, though its integers may be fixed.
+    pub(super) fn at_most(&mut self, sum: Sum, most: i128, unless: &[Lit]) {
         let ((lowest, highest), bound) = (sum.bounds(&self.engine), most - sum.constant);
         if highest <= most {
             return;

@@ -168,6 +168,7 @@ impl Assignment {
             [a, b] => apply(op, data, &[value_of(a), value_of(b)], &mut self.pool, plugins),
             // The first argument that decides it spares the rest.
             ref parts if op == Op::Or => parts.iter().any(|&part| value_of(part) != 0).into(),
+            ref parts if op == Op::And => parts.iter().all(|&part| value_of(part) != 0).into(),
             [position, ref items @ ..] if op == Op::Element => {
                 let position = value_of(position);
                 value_of(items[position as usize])

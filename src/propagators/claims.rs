@@ -41,16 +41,18 @@ impl Propagator for Claims {
     fn subscribe(&self, on: &mut Subscriptions) {
         on.costly();
         let mut seen = Vec::new();
-        for &word in self
+        let words = self
             .0
             .iter()
-            .flat_map(|claim| claim.outside.iter().chain(&claim.rest).chain([&claim.choice.first]))
-        {
-            seen.resize(seen.len().max(word as usize + 1), false);
+            .flat_map(|claim| [&claim.outside[..], &claim.rest, std::slice::from_ref(&claim.choice.first)]);
+        words.flatten().for_each(|&word| {
+            if seen.len() <= word as usize {
+                seen.resize(2 * word as usize + 1, false);
+            }
             if !std::mem::replace(&mut seen[word as usize], true) {
                 on.change(Lit::among(word, 0));
             }
-        }
+        });
     }
 
     fn propagate(&mut self, store: &mut Store, _: &[u32]) -> Outcome {
