@@ -6,12 +6,8 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs, io};
 
-/// Each library that the compiler names, and the archives that stand in for it.
-const ARCHIVES: [(&str, &[&str]); 3] = [
-    ("libc.so", &["libc.a", "libgcc_eh.a", "libgcc.a"]),
-    ("libm.so", &["libm.a"]),
-    ("libgcc_s.so", &["libgcc_eh.a", "libgcc.a"]),
-];
+/// The libraries that the compiler names. A linker script under each name leads to its archives instead.
+const LIBRARIES: [&str; 7] = ["gcc_s", "util", "rt", "pthread", "m", "dl", "c"];
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
@@ -23,11 +19,13 @@ fn main() -> io::Result<()> {
         return Ok(());
     }
     let folder = setting("OUT_DIR");
-    for (library, archives) in ARCHIVES {
-        let Some(paths) = archives.iter().map(|name| find(name)).collect::<Option<String>>() else {
+    for library in LIBRARIES {
+        let own = Some(library).filter(|&library| library != "gcc_s");
+        let Some(paths) = own.into_iter().chain(["gcc_eh", "gcc"]).map(archive).collect::<Option<String>>()
+        else {
             return Ok(());
         };
-        fs::write(Path::new(&folder).join(library), format!("GROUP({paths})\n"))?;
+        fs::write(Path::new(&folder).join(format!("lib{library}.so")), format!("GROUP({paths})\n"))?;
     }
     for flag in [&format!("-L{folder}"), "-static", "-no-pie"] {
         println!("cargo::rustc-link-arg-bins={flag}");
@@ -35,9 +33,9 @@ fn main() -> io::Result<()> {
     Ok(())
 }
 
-/// The archive's path in quotes. Some systems keep it in a package that is not installed.
-fn find(archive: &str) -> Option<String> {
-    let printed = Command::new("cc").arg(format!("-print-file-name={archive}")).output().ok()?.stdout;
+/// The path of a library's archive, in quotes. Some systems keep it in a package that is not installed.
+fn archive(library: &str) -> Option<String> {
+    let printed = Command::new("cc").arg(format!("-print-file-name=lib{library}.a")).output().ok()?.stdout;
     let path = String::from_utf8(printed).ok()?;
     Path::new(path.trim()).is_absolute().then(|| format!(" \"{}\"", path.trim()))
 }

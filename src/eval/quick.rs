@@ -77,23 +77,26 @@ impl<'a> Quick<'a> {
     #[inline(never)]
     fn any_element(&mut self, array: &Expr, key: &Expr) -> Option<&'a Value> {
         let (Value::Array(array) | Value::Tuple(array)) = self.peek(array)? else { return None };
-        array.values.get(self.position(array, key)?.0?)
+        array.values.get(self.position(array, key)?.ok()?)
     }
 
-    /// Where the key is, if anywhere, and its kind.
+    /// Where the key is, or else its kind.
     #[inline(always)]
-    fn position(&mut self, array: &Array, key: &Expr) -> Option<(Option<usize>, Plain)> {
+    fn position(&mut self, array: &Array, key: &Expr) -> Option<Result<usize, Plain>> {
         Some(match (&key.kind, &array.keys) {
             (ExprKind::Name(_) | ExprKind::Index(..), _) => {
                 let key = self.peek(key)?;
-                (array.position(key), key.plain()?)
+                match array.position(key) {
+                    Some(position) => Ok(position),
+                    None => Err(key.plain()?),
+                }
             }
             (ExprKind::Tuple(ends), Some(keys)) if keys.frame.is_none() => {
                 let [from, to] = &ends[..] else { return None };
-                (keys.link_position([self.cell(from)?, self.cell(to)?]), Plain::Link)
+                keys.link_position([self.cell(from)?, self.cell(to)?]).ok_or(Plain::Link)
             }
-            (_, Some(keys)) if keys.frame.is_some() => (keys.cell_position(self.cell(key)?), Plain::Pair),
-            _ => (array.position(&ManuallyDrop::new(Value::Int(self.integer(key)?))), Plain::Int),
+            (_, Some(keys)) if keys.frame.is_some() => keys.cell_position(self.cell(key)?).ok_or(Plain::Pair),
+            _ => array.position(&ManuallyDrop::new(Value::Int(self.integer(key)?))).ok_or(Plain::Int),
         })
     }
 
@@ -109,8 +112,8 @@ impl<'a> Quick<'a> {
         };
         let Value::Array(array) = self.peek(array)? else { return None };
         match self.position(array, key)? {
-            (Some(position), _) => array.values.get(position),
-            (None, kind) => (array.keys.as_ref().map_or(Some(Plain::Int), |keys| keys.plain) == Some(kind))
+            Ok(position) => array.values.get(position),
+            Err(kind) => (array.keys.as_ref().map_or(Some(Plain::Int), |keys| keys.plain) == Some(kind))
                 .then_some(default),
         }
     }
