@@ -16,7 +16,7 @@ const FADED: f64 = 0.05;
 const WHOLE: u8 = 64;
 /// In place of a bit: the item is the pair of bounds that starts at its word.
 const BOUNDS: u8 = 65;
-/// In place of a bit: the item is its whole word, to be split in the middle.
+/// In place of a bit: the item is its whole word, to be split as in its last conflict, or else in the middle.
 const HALVES: u8 = 66;
 /// Items of a later rank are taken only when all those of the earlier ones are decided.
 const RANKS: usize = 4;
@@ -38,6 +38,8 @@ struct Item {
     rank: u8,
     /// What its credit is multiplied by, if variables are scored whole.
     weight: u8,
+    /// The last fact that was cited about a word to be split.
+    cited: u64,
 }
 
 #[derive(Clone, Default)]
@@ -70,7 +72,8 @@ impl Activity {
         phases: Vec<u64>,
         mut start: impl FnMut(&Variable) -> (u8, f64),
     ) -> Self {
-        let unused = Item { activity: 0.0, place: UNSCORED, word: 0, bit: WHOLE, rank: 0, weight: 1 };
+        let unused =
+            Item { activity: 0.0, place: UNSCORED, word: 0, bit: WHOLE, rank: 0, weight: 1, cited: 0 };
         let (items, values) = (vec![unused; phases.len()], vec![(0, 0); phases.len()]);
         let mut order = Self { items, values, increment: 1.0, phases, ..Self::default() };
         for variable in variables {
@@ -152,6 +155,7 @@ impl Activity {
             let word = if fact.is_bound() { fact.index() & !1 } else { fact.index() };
             let (domain, mut first) = self.values[word];
             if domain == 0 {
+                self.items[word].cited = fact.payload;
                 self.raise(word as u32, self.increment);
                 continue;
             }
@@ -255,7 +259,7 @@ impl Activity {
     }
 
     #[inline]
-    fn decision(&self, store: &Store, Item { word, bit, activity, .. }: Item) -> Option<Lit> {
+    fn decision(&self, store: &Store, Item { word, bit, activity, cited, .. }: Item) -> Option<Lit> {
         let (domain, phase) = (store.words[word as usize], self.phases[word as usize]);
         if bit == BOUNDS {
             let int = Int::wide(word);
@@ -263,6 +267,10 @@ impl Activity {
             let target = (phase as i64).clamp(low, high);
             return (low < high)
                 .then(|| if target == high { int.at_least(target) } else { int.at_most(target) });
+        }
+        if bit == HALVES && domain & cited != 0 && domain & !cited != 0 {
+            let is_smaller = (domain & cited).count_ones() <= (domain & !cited).count_ones();
+            return Some(Lit::among(word, if is_smaller { cited } else { !cited }));
         }
         if bit == HALVES {
             let lower = u64::MAX >> (63 - (domain.trailing_zeros() + domain.ilog2()) / 2);

@@ -196,11 +196,10 @@ impl<L: Line> Propagator for Runs<L> {
         }
         let mut free_from = 0;
         for (&run, at) in self.runs.iter().zip(0..) {
-            store.enforce(
-                run.starts_in(!(run.covering(empty) | run.touching(full))),
-                at << 3 | CELLS_IN_THE_WAY,
-            )?;
             store.enforce(run.starts_in(from::<L>(free_from)), at << 3 | AFTER_PREVIOUS)?;
+            // Starts that were lost already keep their earlier reasons, which are mostly shorter.
+            let blocked = (run.covering(empty) | run.touching(full)) & run.starts::<L>(store);
+            store.enforce(run.starts_in(!blocked), at << 3 | CELLS_IN_THE_WAY)?;
             free_from = run.starts::<L>(store).trailing_zeros() + run.length + 1;
         }
         for (pair, at) in self.runs.windows(2).zip(0..self.runs.len() as u32).rev() {
