@@ -15,9 +15,11 @@ const REWARDS: (i64, i64) = (300, 20);
 /// It also earns this share of the search's work, which fades after each turn that earned little.
 const SHARE: f64 = 0.5;
 const FADING: f64 = 0.7;
-/// A turn needs this much credit, and comes after this many failures: at first, and from then on.
+/// A turn needs this much credit, and comes after this many failures.
 const SMALLEST_TURN: i64 = 1000;
-const FAILURES_BEFORE_A_TURN: (u64, u64) = (10, 30);
+const FAILURES_BETWEEN_TURNS: u64 = 30;
+/// The first comes sooner where the solution is thought to be unique, and luck will not find it.
+const FAILURES_IF_UNIQUE: u64 = 10;
 
 /// Passes over the open variables, which can be left off and taken up again.
 #[derive(Clone)]
@@ -104,13 +106,12 @@ pub(super) struct Turns {
     pub work: u64,
 }
 
-impl Default for Turns {
-    fn default() -> Self {
-        Self { passes: None, earliest: FAILURES_BEFORE_A_TURN.0, share: SHARE, work: 0 }
-    }
-}
-
 impl Turns {
+    pub fn new(is_thought_unique: bool) -> Self {
+        let earliest = if is_thought_unique { FAILURES_IF_UNIQUE } else { FAILURES_BETWEEN_TURNS };
+        Self { passes: None, earliest, share: SHARE, work: 0 }
+    }
+
     /// A debt is carried over from the last turn, but savings are not.
     fn credit(&self) -> i64 {
         let carried = self.passes.as_ref().map_or(FIRST_CREDIT, |passes| passes.credit.min(0));
@@ -141,7 +142,7 @@ impl Engine {
         self.store.explaining = true;
         if let Some(learning) = &mut self.learning {
             let share = if 2 * passes.earned > credit { SHARE.min(2.0 * share) } else { share * FADING };
-            let earliest = self.failures + FAILURES_BEFORE_A_TURN.1;
+            let earliest = self.failures + FAILURES_BETWEEN_TURNS;
             learning.turns = Some(Turns { passes: Some(passes), earliest, share, work: 0 });
         }
     }

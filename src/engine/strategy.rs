@@ -161,7 +161,7 @@ impl Engine {
             && self.settings.method == Method::Adaptive
             && !is_doubtful
         {
-            learning.turns = Some(Turns::default());
+            learning.turns = Some(Turns::new(self.strategy.wanted == 2));
         }
     }
 
