@@ -16,7 +16,10 @@ struct Need {
     fact: Lit,
     /// The entry that made the fact true, or [`NEVER`] if nothing is needed of the word.
     origin: u32,
+    is_involved: bool,
 }
+
+const NO_NEED: Need = Need { fact: Lit::TRUE, origin: NEVER, is_involved: false };
 
 #[derive(Clone, Copy, PartialEq)]
 enum Verdict {
@@ -67,7 +70,7 @@ impl Analysis {
 
     /// Learns from the conflict given to [`Self::begin`], whose last level starts at `level_start`.
     pub fn learn(&mut self, store: &Store, history: &History, network: &mut Network, level_start: u32) {
-        self.needs.resize(store.words.len(), Need { fact: Lit::TRUE, origin: NEVER });
+        self.needs.resize(store.words.len(), NO_NEED);
         self.involved.clear();
         self.cited.clear();
         (self.open, self.level_start) = (0, level_start);
@@ -95,8 +98,6 @@ impl Analysis {
             }
             self.absorb(store, history);
         };
-        self.involved.sort_unstable();
-        self.involved.dedup();
         self.finish(&Past { store, history, moment: NEVER }, network, asserted);
     }
 
@@ -111,12 +112,12 @@ impl Analysis {
             let is_new = need.origin == NEVER;
             self.open +=
                 usize::from(origin >= self.level_start && (is_new || need.origin < self.level_start));
-            if is_new {
+            if !need.is_involved {
                 self.involved.push(fact.index() as u32);
-                *need = Need { fact, origin };
-            } else {
-                *need = Need { fact: need.fact.meet(fact), origin: need.origin.max(origin) };
             }
+            let (fact, origin) =
+                if is_new { (fact, origin) } else { (need.fact.meet(fact), need.origin.max(origin)) };
+            *need = Need { fact, origin, is_involved: true };
         }
     }
 
@@ -136,7 +137,7 @@ impl Analysis {
         self.clause.push(!self.needs[asserted].fact);
         let mut latest = None;
         for &word in involved.iter().filter(|&&word| word as usize != asserted) {
-            let Need { fact, origin } = self.needs[word as usize];
+            let Need { fact, origin, .. } = self.needs[word as usize];
             if origin == NEVER || self.follows(now, network, fact, origin, 0) {
                 continue;
             }
@@ -154,7 +155,7 @@ impl Analysis {
             self.glue +=
                 u32::from(std::mem::take(&mut self.levels[level(self.needs[(!*lit).index()].origin)]));
         }
-        involved.iter().for_each(|&word| self.needs[word as usize].origin = NEVER);
+        involved.iter().for_each(|&word| self.needs[word as usize] = NO_NEED);
         self.judged.drain(..).for_each(|entry| self.verdicts[entry as usize] = Verdict::Unknown);
         self.involved = involved;
     }

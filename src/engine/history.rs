@@ -20,18 +20,23 @@ pub(super) struct History {
     pub stamps: Vec<Stamp>,
     /// By word: its last stamped entry.
     last: Vec<u32>,
+    /// By word that has a stamped entry: what it was before the first.
+    first: Vec<u64>,
 }
 
 impl History {
     /// Stamps the rest of the trail. `level_starts` gives where each level after the root begins.
     pub fn catch_up(&mut self, store: &Store, level_starts: impl Fn(usize) -> Option<u32>) {
         self.last.resize(store.words.len(), NEVER);
+        self.first.resize(store.words.len(), 0);
         let mut level = self.stamps.last().map_or(0, |stamp| stamp.level);
         for (at, entry) in store.trail.iter().enumerate().skip(self.stamps.len()) {
             while level_starts(level as usize).is_some_and(|start| start as usize <= at) {
                 level += 1;
             }
             let previous = std::mem::replace(&mut self.last[entry.claim.index()], at as u32);
+            let first = &mut self.first[entry.claim.index()];
+            *first = if previous == NEVER { entry.old } else { *first };
             self.stamps.push(Stamp { previous, level });
         }
     }
@@ -43,6 +48,12 @@ impl History {
             self.last[trail[at].claim.index()] = self.stamps[at].previous;
         }
         self.stamps.truncate(length);
+    }
+
+    /// A word as it was before the first decision.
+    #[inline]
+    pub fn at_root(&self, store: &Store, word: usize) -> u64 {
+        std::hint::select_unpredictable(self.last[word] == NEVER, store.words[word], self.first[word])
     }
 
     /// The entry that made a true fact true, or [`NEVER`] if it is true at the root.
@@ -79,7 +90,19 @@ impl Past<'_> {
     /// Whether the literal is true at the root, where citing it costs nothing.
     #[inline]
     pub fn is_given(&self, lit: Lit) -> bool {
-        self.root().holds(lit)
+        lit.holds_in(self.history.at_root(self.store, lit.index()))
+    }
+
+    /// Adds the facts that are not given. Where many are, that is quicker than looking for their origins.
+    #[inline]
+    pub fn cite(&self, more: impl ExactSizeIterator<Item = Lit>, facts: &mut Vec<Lit>) {
+        let mut end = facts.len();
+        facts.resize(end + more.len(), Lit::TRUE);
+        for fact in more {
+            facts[end] = fact;
+            end += usize::from(!self.is_given(fact));
+        }
+        facts.truncate(end);
     }
 
     /// The store as it is at the conflict.

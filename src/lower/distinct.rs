@@ -240,7 +240,7 @@ impl Lowering<'_> {
             }
         }
         if members.iter().all(|(variable, _)| variable.word_count() <= DistinctWide::MOST_WORDS) {
-            return self.engine.post(DistinctWide { members });
+            return self.engine.post(DistinctWide::new(members));
         }
         let members = members
             .into_iter()

@@ -56,10 +56,13 @@ impl Propagator for Claims {
     }
 
     fn propagate(&mut self, store: &mut Store, _: &[u32]) -> Outcome {
+        let (mut choice, mut certain) = (None, 0);
         for (claim, at) in self.0.iter().zip(0..) {
             let elsewhere = union(store, &claim.rest);
-            let certain =
-                bits(store.mask(claim.choice, 0)).fold(!0, |certain, set| certain & claim.sets[set]);
+            if choice.replace(claim.choice) != Some(claim.choice) {
+                certain =
+                    bits(store.mask(claim.choice, 0)).fold(!0, |certain, set| certain & claim.sets[set]);
+            }
             for value in bits(claim.values & !elsewhere & !certain) {
                 store.enforce(claim.sets_with(1 << value), at << 7 | 64 | value as u32)?;
             }
@@ -72,10 +75,10 @@ impl Propagator for Claims {
         Ok(())
     }
 
-    fn explain(&self, _: &Past, _: Lit, hint: u32, facts: &mut Vec<Lit>) {
+    fn explain(&self, past: &Past, _: Lit, hint: u32, facts: &mut Vec<Lit>) {
         let (claim, value) = (&self.0[hint as usize >> 7], 1 << (hint & 63));
         let lost_by = if hint & 64 != 0 { &claim.rest } else { &claim.outside };
-        facts.extend(lost_by.iter().map(|&word| Lit::among(word, !value)));
+        past.cite(lost_by.iter().map(|&word| Lit::among(word, !value)), facts);
         facts.extend((hint & 64 == 0).then(|| claim.sets_with(value)));
     }
 }

@@ -7,12 +7,20 @@ use crate::engine::{Enum, Lit, Outcome, Past, Propagator, State, Store, Subscrip
 #[derive(Clone)]
 pub struct DistinctWide {
     /// Each with the value of its position 0.
-    pub members: Vec<(Enum, i64)>,
+    members: Vec<(Enum, i64)>,
+    /// Whether a value is the same bit of the same word of each.
+    is_aligned: bool,
 }
 
 impl DistinctWide {
     /// An event has a byte for the word.
     pub const MOST_WORDS: usize = 256;
+
+    pub fn new(members: Vec<(Enum, i64)>) -> Self {
+        let is_aligned =
+            members.windows(2).all(|pair| (pair[0].0.size, pair[0].1) == (pair[1].0.size, pair[1].1));
+        Self { members, is_aligned }
+    }
 }
 
 impl Propagator for DistinctWide {
@@ -29,6 +37,12 @@ impl Propagator for DistinctWide {
             let (variable, base) = self.members[member];
             let mask = store.mask(variable, word);
             if mask == 0 {
+                continue;
+            }
+            if self.is_aligned {
+                for (other, _) in self.members[..member].iter().chain(&self.members[member + 1..]) {
+                    store.enforce(Lit::among(other.first + word as u32, !mask), event)?;
+                }
                 continue;
             }
             let value = base + (63 * word) as i64 + i64::from(mask.trailing_zeros());
@@ -52,7 +66,7 @@ impl Propagator for DistinctWide {
 fn agrees_with_its_meaning() {
     crate::engine::harness::check(|case| {
         let members: Vec<_> = (0..3).map(|_| (case.variable_of_any_size(), case.random.i64(-1..2))).collect();
-        case.post(DistinctWide { members: members.clone() }, move |at| {
+        case.post(DistinctWide::new(members.clone()), move |at| {
             let values = members
                 .iter()
                 .map(|&(variable, base)| at.position(variable).map(|position| base + position as i64));

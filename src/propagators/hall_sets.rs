@@ -60,7 +60,7 @@ impl HallSets {
     #[inline]
     fn leading_to(&self, mut goals: u64, among: u64) -> u64 {
         let mut before = 0;
-        while goals != before {
+        while goals != before && among & !goals != 0 {
             before = goals;
             bits(among & !goals)
                 .for_each(|value| goals |= u64::from(self.domains[value] & goals != 0) << value);

@@ -55,18 +55,23 @@ impl Propagator for HiddenSingles {
     }
 
     fn explain(&self, past: &Past, _: Lit, hint: u32, facts: &mut Vec<Lit>) {
-        let mut gone = self.values & !self.domains(past).fold(0, |once, domain| once | domain);
-        // The value to be placed may be missing too, once its one place has taken another.
-        gone &= !(u64::from(hint != TOO_FEW) << (hint & 63));
         // Only as many of the missing values as leave no value to spare.
         let spare = self.values.count_ones() - self.needed + u32::from(hint == TOO_FEW);
+        let mut gone = if spare == 0 {
+            0
+        } else {
+            self.values & !self.domains(past).fold(0, |once, domain| once | domain)
+        };
+        // The value to be placed may be missing too, once its one place has taken another.
+        gone &= !(u64::from(hint != TOO_FEW) << (hint & 63));
         while gone.count_ones() > spare {
             gone &= gone - 1;
         }
-        for (&(word, shift), member) in self.members.iter().zip(0..) {
-            let absent = if hint == TOO_FEW || member == hint >> 6 { gone } else { gone | 1 << (hint & 63) };
-            facts.push(Lit::among(word, !(absent >> shift)));
-        }
+        let absence = |(member, &(word, shift)): (usize, &(u32, u32))| {
+            let is_rival = (hint != TOO_FEW) & (member as u32 != hint >> 6);
+            Lit::among(word, !((gone | u64::from(is_rival) << (hint & 63)) >> shift))
+        };
+        past.cite(self.members.iter().enumerate().map(absence), facts);
     }
 
     fn suggest(&self, store: &Store, _: u32) -> Option<(Lit, u32)> {

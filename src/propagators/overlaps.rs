@@ -11,7 +11,11 @@ pub struct Overlaps {
     parts: Table<u32>,
     /// By group: the parts that it is made of, each with the other group that has it, or else this one.
     groups: Table<(u32, u32)>,
+    /// Each part with a group that has it, and the other one.
+    sides: Vec<[u32; 3]>,
+    /// By part: its values. By group: the values that are in several of its parts.
     unions: Vec<u64>,
+    spread: Vec<u64>,
 }
 
 impl Overlaps {
@@ -74,7 +78,15 @@ impl Overlaps {
         let words =
             parts.iter().enumerate().flat_map(|(part, words)| words.iter().map(move |&word| (part, word)));
         let (unions, groups) = (vec![0; parts.len()], Table::new(owners.len(), entries.iter().copied()));
-        (!parts.is_empty()).then(|| Self { parts: Table::new(parts.len(), words), groups, unions })
+        let sides = entries.iter().map(|&(cut, (part, other))| [part, cut as u32, other]);
+        let (sides, spread) = (sides.filter(|[_, cut, other]| cut != other).collect(), vec![0; owners.len()]);
+        (!parts.is_empty()).then(|| Self {
+            parts: Table::new(parts.len(), words),
+            groups,
+            sides,
+            unions,
+            spread,
+        })
     }
 
     /// The parts of a group other than one.
@@ -96,38 +108,32 @@ impl Propagator for Overlaps {
     }
 
     fn propagate(&mut self, store: &mut Store, _: &[u32]) -> Outcome {
-        for (part, union) in self.unions.iter_mut().enumerate() {
+        for (union, part) in self.unions.iter_mut().zip(0..) {
             *union = self.parts.row(part).iter().fold(0, |union, &word| union | store.word(word as usize));
         }
-        for group in 0..self.groups.rows() {
-            let parts = self.groups.row(group);
-            let spread = |parts: &[(u32, u32)]| {
-                parts.iter().fold((0, 0), |(once, twice), &(part, _)| {
-                    (once | self.unions[part as usize], twice | once & self.unions[part as usize])
-                })
-            };
-            let (_, twice) = spread(parts);
-            for (&(part, other), at) in parts.iter().zip(0..) {
-                let confined = self.unions[part as usize] & !twice;
-                for target in
-                    self.rest(other as usize, part).filter(|&target| self.unions[target] & confined != 0)
-                {
-                    for &word in self.parts.row(target) {
-                        let lost = store.word(word as usize) & confined;
-                        store.enforce(Lit::among(word, !lost), (group as u32) << 6 | at)?;
-                    }
-                }
+        for (spread, group) in self.spread.iter_mut().zip(0..) {
+            let unions = self.groups.row(group).iter().map(|&(part, _)| self.unions[part as usize]);
+            (_, *spread) = unions.fold((0, 0), |(once, twice), union| (once | union, twice | once & union));
+        }
+        for (&[part, group, other], hint) in self.sides.iter().zip(0..) {
+            let confined =
+                self.unions[part as usize] & !self.spread[group as usize] & self.spread[other as usize];
+            if confined == 0 {
+                continue;
+            }
+            for &word in self.rest(other as usize, part).flat_map(|target| self.parts.row(target)) {
+                let lost = store.word(word as usize) & confined;
+                store.enforce(Lit::among(word, !lost), hint)?;
             }
         }
         Ok(())
     }
 
-    fn explain(&self, _: &Past, lit: Lit, hint: u32, facts: &mut Vec<Lit>) {
-        let (group, kept) = (hint as usize >> 6, lit.as_mask().map_or(0, |(_, kept)| kept));
-        let (part, _) = self.groups.row(group)[hint as usize & 63];
-        facts.extend(
-            self.rest(group, part).flat_map(|part| self.parts.row(part)).map(|&word| Lit::among(word, kept)),
-        );
+    fn explain(&self, past: &Past, lit: Lit, hint: u32, facts: &mut Vec<Lit>) {
+        let ([part, group, _], kept) = (self.sides[hint as usize], lit.as_mask().map_or(0, |(_, kept)| kept));
+        for part in self.rest(group as usize, part) {
+            past.cite(self.parts.row(part).iter().map(|&word| Lit::among(word, kept)), facts);
+        }
     }
 }
 

@@ -33,6 +33,20 @@ impl ValueSets {
         bits(sets).fold(0, |values, at| values | self.sets[at])
     }
 
+    /// Each of these sets misses a member, or needs a value that is not among `values`.
+    fn drop_sets(&self, store: &mut Store, mut sets: u64, values: u64) -> Outcome {
+        let needy = self.sets_where(sets, |set| set & !values != 0);
+        store.enforce(self.choice.keeps(0, !needy), SET_NEEDS_VALUE)?;
+        sets &= !needy;
+        for (&word, member) in self.members.iter().zip(0..) {
+            let domain = store.word(word as usize);
+            let missing = self.sets_where(sets, |set| set & domain == 0);
+            store.enforce(self.choice.keeps(0, !missing), member << 2 | SET_MISSES_MEMBER)?;
+            sets &= !missing;
+        }
+        Ok(())
+    }
+
     fn all_sets(&self) -> u64 {
         u64::MAX >> (64 - self.sets.len())
     }
@@ -46,29 +60,29 @@ impl Propagator for ValueSets {
 
     fn propagate(&mut self, store: &mut Store, _: &[u32]) -> Outcome {
         let (mut once, mut twice, mut placed) = (0, 0, 0);
-        let mut allowed = self.values_of(store.mask(self.choice, 0));
-        for (&word, member) in self.members.iter().zip(0..) {
-            let domain = store.word(word as usize);
+        for domain in self.members.iter().map(|&word| store.word(word as usize)) {
             (once, twice) = (once | domain, twice | once & domain);
             placed |= if is_single(domain) { domain } else { 0 };
-            if allowed & !domain != 0 {
-                let missing = self.sets_where(store.mask(self.choice, 0), |set| set & domain == 0);
-                store.enforce(self.choice.keeps(0, !missing), member << 2 | SET_MISSES_MEMBER)?;
-            }
         }
-        if allowed & !once != 0 {
-            let needy = self.sets_where(store.mask(self.choice, 0), |set| set & !once != 0);
-            store.enforce(self.choice.keeps(0, !needy), SET_NEEDS_VALUE)?;
+        let (mut allowed, mut certain, mut lost) = (0, !0, 0);
+        for at in bits(store.mask(self.choice, 0)) {
+            let set = self.sets[at];
+            let misses = |misses: bool, &word: &u32| misses | (store.word(word as usize) & set == 0);
+            let is_lost = u64::from(self.members.iter().fold(set & !once != 0, misses));
+            (allowed, certain) =
+                (allowed | set & is_lost.wrapping_sub(1), certain & (set | is_lost.wrapping_neg()));
+            lost |= is_lost << at;
         }
-        let sets = store.mask(self.choice, 0);
-        allowed = self.values_of(sets);
+        if lost != 0 {
+            self.drop_sets(store, lost, once)?;
+        }
         if once & !allowed != 0 {
             return self
                 .members
                 .iter()
                 .try_for_each(|&word| store.enforce(Lit::among(word, allowed), VALUE_IN_NO_SET));
         }
-        for value in bits(bits(sets).fold(once & !twice & !placed, |needed, at| needed & self.sets[at])) {
+        for value in bits(certain & once & !twice & !placed) {
             if let Some(&word) =
                 self.members.iter().find(|&&word| store.word(word as usize) >> value & 1 == 1)
             {
