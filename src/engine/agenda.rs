@@ -11,6 +11,13 @@ pub(super) struct Wake {
     pub bits: u64,
 }
 
+impl Wake {
+    #[inline]
+    pub fn of(propagator: u32) -> Self {
+        Self { block: propagator / 64, bits: 1 << (propagator % 64) }
+    }
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Agenda {
     pub dirty: Vec<u64>,
@@ -38,7 +45,7 @@ impl Agenda {
 
     #[inline]
     pub fn notify(&mut self, propagator: u32, tag: u32) {
-        self.wake(Wake { block: propagator / 64, bits: 1 << (propagator % 64) });
+        self.wake(Wake::of(propagator));
         if tag != UNTAGGED {
             let events = &mut self.events[propagator as usize];
             if events.is_empty() {

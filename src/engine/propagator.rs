@@ -58,6 +58,7 @@ pub struct Subscriptions {
     pub(super) triggers: Vec<(u32, u32, Trigger)>,
     pub(super) current: u32,
     pub(super) costly: bool,
+    pub(super) follows_all: bool,
     pub(super) suggests: bool,
 }
 
@@ -131,6 +132,11 @@ impl Subscriptions {
     /// Runs the propagator only when the cheap ones have nothing left to do.
     pub fn costly(&mut self) {
         self.costly = true;
+    }
+
+    /// The same, for one that reads so many words that it may as well run whichever has changed.
+    pub fn costly_and_after_any_change(&mut self) {
+        (self.costly, self.follows_all) = (true, true);
     }
 
     /// Has [`Propagator::suggest`] asked at each node.

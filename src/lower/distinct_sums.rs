@@ -13,9 +13,9 @@ use super::leftovers::{Leftover, Parts, Tally, families};
 use super::sums::Sum;
 use crate::engine::{Enum, Int, Lit, State, Table, bits};
 use crate::model::{Op, Term};
-use crate::propagators::{Claim, Claims, ValueSets};
+use crate::propagators::{Claims, ValueSets};
 
-/// An implied sum of more variables than this would prune too little, unless they are distinct.
+/// An implied sum of more variables than this would prune too little. Distinct ones may be one more.
 const LONGEST_IMPLIED: usize = 5;
 
 type Masks = Arc<[u64]>;
@@ -71,7 +71,7 @@ impl Lowering<'_> {
             .zip(0..)
             .flat_map(|(group, at)| group.words.iter().map(move |&word| (word as usize, at)));
         let homes: Table<u32> = Table::new(self.engine.word_count(), members);
-        let (mut cages, mut claims) = (Vec::new(), Vec::new());
+        let (mut cages, mut claims) = (Vec::new(), Claims::default());
         constraints.retain(|&constraint| {
             let Some(cage) =
                 self.as_cage(constraint).filter(|cage| self.by_value_sets(cage, &homes, &mut claims))
@@ -83,7 +83,7 @@ impl Lowering<'_> {
         });
         self.add_leftover_sums(&cages, &homes, &mut claims);
         if !claims.is_empty() {
-            self.engine.post(Claims(claims));
+            self.engine.post(claims);
             (self.settings.trusts_learning, self.settings.by_variable) = (true, true);
         }
     }
@@ -122,7 +122,7 @@ impl Lowering<'_> {
         &mut self,
         Tally { items: words, total }: &Tally,
         homes: &Table<u32>,
-        claims: &mut Vec<Claim>,
+        claims: &mut Claims,
     ) -> bool {
         let homes_of =
             |word: u32| if (word as usize) < homes.rows() { homes.row(word as usize) } else { &[] };
@@ -137,39 +137,24 @@ impl Lowering<'_> {
         if sets.is_empty() {
             self.engine.require(Lit::FALSE);
         } else {
-            let choice = self.engine.new_enum(sets.len());
-            let mut overlapped = Vec::with_capacity(4 * words.len());
+            let set = ValueSets { members: words.to_vec(), choice: self.engine.new_enum(sets.len()), sets };
+            let mut overlapped = SmallVec::<[u32; 32]>::new();
             words.iter().for_each(|&word| overlapped.extend_from_slice(homes_of(word)));
             overlapped.sort_unstable();
-            for Group { words: house, permuted, .. } in overlapped
-                .chunk_by(|a, b| a == b)
-                .filter(|shared| shared.len() > 1)
-                .map(|shared| &self.groups[shared[0] as usize])
-            {
-                let without = |these: &[u32], those: &[u32]| {
-                    let mut rest = SmallVec::new();
-                    these
-                        .iter()
-                        .filter(|word| those.iter().all(|other| other != *word))
-                        .for_each(|&word| rest.push(word));
-                    rest
-                };
-                let claim = |values| Claim {
-                    sets: sets.clone(),
-                    choice,
-                    outside: without(words, house),
-                    rest: without(house, words),
-                    values,
-                };
-                claims.extend(permuted.filter(|_| house[..] != words[..]).map(claim));
+            for shared in overlapped.chunk_by(|a, b| a == b).filter(|shared| shared.len() > 1) {
+                if let Group { words: house, permuted: Some(values), .. } = &self.groups[shared[0] as usize]
+                    && house[..] != words[..]
+                {
+                    claims.add(&set, house, *values);
+                }
             }
-            self.engine.post(ValueSets { members: words.to_vec(), sets, choice });
+            self.engine.post(set);
         }
         true
     }
 
     /// Adds what the cages leave over of bands of permutations.
-    fn add_leftover_sums(&mut self, cages: &[Tally], homes: &Table<u32>, claims: &mut Vec<Claim>) {
+    fn add_leftover_sums(&mut self, cages: &[Tally], homes: &Table<u32>, claims: &mut Claims) {
         let tally = |group: &Group| {
             Some(Tally { total: bits(group.permuted?).sum::<usize>() as i64, items: group.words[..].into() })
         };

@@ -43,6 +43,8 @@ impl Lowering<'_> {
         self.settings.patience = if (mostly_boolean || self.wants_learning) && !self.settings.doubts_learning
         {
             0
+        } else if self.settings.trusts_learning && !self.settings.doubts_learning {
+            PATIENCE / 4
         } else {
             PATIENCE
         };

@@ -1,30 +1,50 @@
-//! Where some of the variables of a [`ValueSets`](super::ValueSets) lie in a permutation.
+//! Where some of the variables of a [`ValueSets`] lie in a permutation.
 //!
 //! A value that the rest of the permutation has lost must be in the set. A value that is in the set,
 //! and that its other variables have lost, leaves the rest of the permutation. O(n) for each overlap.
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
+use super::ValueSets;
 use crate::engine::{Enum, Lit, Outcome, Past, Propagator, State, Store, Subscriptions, bits};
 
-type Words = SmallVec<[u32; 8]>;
-
 #[derive(Clone)]
-pub struct Claim {
-    pub sets: Arc<[u64]>,
-    pub choice: Enum,
-    /// The set's variables that are not in the permutation.
-    pub outside: Words,
-    /// The permutation's variables that are not the set's.
-    pub rest: Words,
+struct Claim {
+    sets: Arc<[u64]>,
+    choice: Enum,
     /// The permutation's values.
-    pub values: u64,
+    values: u64,
+    /// Between these lie the set's words that are not in the permutation, and then the reverse.
+    places: [usize; 3],
 }
 
-#[derive(Clone)]
-pub struct Claims(pub Vec<Claim>);
+#[derive(Clone, Default)]
+pub struct Claims {
+    claims: Vec<Claim>,
+    words: Vec<u32>,
+}
+
+impl Claims {
+    /// Adds the overlap of the members of a set with a permutation of these values.
+    pub fn add(&mut self, set: &ValueSets, permutation: &[u32], values: u64) {
+        let mut places = [self.words.len(); 3];
+        self.words.extend(set.members.iter().filter(|word| !permutation.contains(word)));
+        places[1] = self.words.len();
+        self.words.extend(permutation.iter().filter(|word| !set.members.contains(word)));
+        places[2] = self.words.len();
+        self.claims.push(Claim { sets: set.sets.clone(), choice: set.choice, values, places });
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.claims.is_empty()
+    }
+
+    /// The set's words outside the permutation, and the rest of the permutation.
+    #[inline]
+    fn sides(&self, Claim { places: [start, middle, end], .. }: &Claim) -> (&[u32], &[u32]) {
+        (&self.words[*start..*middle], &self.words[*middle..*end])
+    }
+}
 
 impl Claim {
     fn sets_with(&self, values: u64) -> Lit {
@@ -39,26 +59,14 @@ fn union(state: &(impl State + ?Sized), words: &[u32]) -> u64 {
 
 impl Propagator for Claims {
     fn subscribe(&self, on: &mut Subscriptions) {
-        on.costly();
-        let mut seen = Vec::new();
-        let words = self
-            .0
-            .iter()
-            .flat_map(|claim| [&claim.outside[..], &claim.rest, std::slice::from_ref(&claim.choice.first)]);
-        words.flatten().for_each(|&word| {
-            if seen.len() <= word as usize {
-                seen.resize(2 * word as usize + 1, false);
-            }
-            if !std::mem::replace(&mut seen[word as usize], true) {
-                on.change(Lit::among(word, 0));
-            }
-        });
+        on.costly_and_after_any_change();
     }
 
     fn propagate(&mut self, store: &mut Store, _: &[u32]) -> Outcome {
         let (mut choice, mut certain) = (None, 0);
-        for (claim, at) in self.0.iter().zip(0..) {
-            let elsewhere = union(store, &claim.rest);
+        for (claim, at) in self.claims.iter().zip(0..) {
+            let (outside, rest) = self.sides(claim);
+            let elsewhere = union(store, rest);
             if choice.replace(claim.choice) != Some(claim.choice) {
                 certain =
                     bits(store.mask(claim.choice, 0)).fold(!0, |certain, set| certain & claim.sets[set]);
@@ -66,8 +74,8 @@ impl Propagator for Claims {
             for value in bits(claim.values & !elsewhere & !certain) {
                 store.enforce(claim.sets_with(1 << value), at << 7 | 64 | value as u32)?;
             }
-            for value in bits(certain & elsewhere & !union(store, &claim.outside)) {
-                claim.rest.iter().try_for_each(|&word| {
+            for value in bits(certain & elsewhere & !union(store, outside)) {
+                rest.iter().try_for_each(|&word| {
                     store.enforce(Lit::among(word, !(1 << value)), at << 7 | value as u32)
                 })?;
             }
@@ -76,8 +84,9 @@ impl Propagator for Claims {
     }
 
     fn explain(&self, past: &Past, _: Lit, hint: u32, facts: &mut Vec<Lit>) {
-        let (claim, value) = (&self.0[hint as usize >> 7], 1 << (hint & 63));
-        let lost_by = if hint & 64 != 0 { &claim.rest } else { &claim.outside };
+        let (claim, value) = (&self.claims[hint as usize >> 7], 1 << (hint & 63));
+        let (outside, rest) = self.sides(claim);
+        let lost_by = if hint & 64 != 0 { rest } else { outside };
         past.cite(lost_by.iter().map(|&word| Lit::among(word, !value)), facts);
         facts.extend((hint & 64 == 0).then(|| claim.sets_with(value)));
     }
@@ -93,15 +102,11 @@ fn agrees_with_its_meaning() {
                 .for_each(|b| (0..b).for_each(|a| case.engine.differ((group[a], 0), (group[b], 0))));
         }
         let (sets, choice): (Arc<[u64]>, _) = ([0b0111, 0b1011, 0b1110].into(), case.variable(3));
-        case.engine.post(super::ValueSets { members: members.clone(), sets: sets.clone(), choice });
-        let claim = Claim {
-            sets: sets.clone(),
-            choice,
-            outside: words[4..].into(),
-            rest: words[2..4].into(),
-            values: 15,
-        };
-        case.post(Claims(vec![claim]), move |at| {
+        let (set, mut claims) =
+            (ValueSets { members: members.clone(), sets: sets.clone(), choice }, Claims::default());
+        claims.add(&set, &house, 15);
+        case.engine.post(set);
+        case.post(claims, move |at| {
             union(at, &house) == 15 && union(at, &members) == sets[at.position(choice).unwrap()]
         })
     });

@@ -43,7 +43,7 @@ use crate::engine::{Lit, Table};
 pub use arithmetic::Arithmetic;
 pub use check::{Check, Input};
 pub use circulation::{Circulation, Pipe};
-pub use claims::{Claim, Claims};
+pub use claims::Claims;
 pub use completion::Completion;
 pub use connected::Connected;
 pub use cover_search::CoverSearch;

@@ -101,10 +101,7 @@ impl Overlaps {
 
 impl Propagator for Overlaps {
     fn subscribe(&self, on: &mut Subscriptions) {
-        on.costly();
-        (0..self.parts.rows())
-            .flat_map(|part| self.parts.row(part))
-            .for_each(|&word| on.change(Lit::among(word, 0)));
+        on.costly_and_after_any_change();
     }
 
     fn propagate(&mut self, store: &mut Store, _: &[u32]) -> Outcome {

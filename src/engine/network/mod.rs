@@ -71,6 +71,8 @@ pub(super) struct Network {
     /// By propagator: the literals that it counts, and one with an empty payload for each other word that it reads.
     pub scopes: Table<Lit>,
     suggesters: Vec<u32>,
+    /// The costly ones that any change wakes.
+    followers: Vec<Wake>,
     peers: Table<Peer>,
     /// By word: those after the one in its hooks.
     wakes: Table<Wake>,
@@ -215,6 +217,7 @@ impl Network {
             }
         }
         self.agenda.wake(gathered);
+        self.followers.iter().for_each(|wake| self.agenda.dirty[wake.block as usize] |= wake.bits);
         Ok(())
     }
 

@@ -9,23 +9,26 @@ struct Roster {
     propagators: Vec<Option<Box<dyn Propagator>>>,
     on: Subscriptions,
     suggesters: Vec<u32>,
+    followers: Vec<Wake>,
     first_costly_block: usize,
 }
 
 impl Roster {
     fn new(posted: Vec<Box<dyn Propagator>>) -> Self {
-        let (mut on, mut suggesters) = (Subscriptions::default(), Vec::new());
+        let (mut on, mut suggesters, mut followers) = (Subscriptions::default(), Vec::new(), Vec::new());
         let (mut propagators, mut costly, mut costly_triggers) =
             (Vec::with_capacity(posted.len()), Vec::new(), Vec::new());
         on.triggers.reserve(8 * posted.len());
         for propagator in posted {
-            (on.current, on.costly, on.suggests) = (propagators.len() as u32, false, false);
+            (on.current, on.costly, on.follows_all, on.suggests) =
+                (propagators.len() as u32, false, false, false);
             let start = on.triggers.len();
             propagator.subscribe(&mut on);
             let tier = if on.costly { &mut costly } else { &mut propagators };
             let rank = tier.len() as u32;
             tier.push(Some(propagator));
             suggesters.extend(on.suggests.then_some((on.costly, rank)));
+            followers.extend(on.follows_all.then_some(rank));
             if on.costly {
                 costly_triggers
                     .extend(on.triggers.drain(start..).map(|(word, _, trigger)| (word, rank, trigger)));
@@ -42,7 +45,8 @@ impl Roster {
         }
         let suggesters =
             suggesters.into_iter().map(|(costly, rank)| rank + first * u32::from(costly)).collect();
-        Self { propagators, on, suggesters, first_costly_block }
+        let followers = followers.into_iter().map(|rank| Wake::of(first + rank)).collect();
+        Self { propagators, on, suggesters, followers, first_costly_block }
     }
 }
 
@@ -55,7 +59,7 @@ impl Network {
         store: &mut Store,
         (initial, widths): (&[u64], &[u8]),
     ) -> (Self, Outcome) {
-        let Roster { propagators, on, suggesters, first_costly_block } = Roster::new(propagators);
+        let Roster { propagators, on, suggesters, followers, first_costly_block } = Roster::new(propagators);
         let (words, blocks) = (initial.len(), propagators.len().div_ceil(64));
         let mut agenda = Agenda {
             dirty: vec![0; blocks],
@@ -69,8 +73,7 @@ impl Network {
             (Vec::new(), Vec::new(), Vec::new(), Slots::default());
         for &(word, propagator, trigger) in &on.triggers {
             let index = Lit::among(word, 0).index();
-            let (hook, wake) =
-                (&mut hooks[index], Wake { block: propagator / 64, bits: 1 << (propagator % 64) });
+            let (hook, wake) = (&mut hooks[index], Wake::of(propagator));
             let (when, tag, has_happened) = match trigger {
                 Trigger::ChangeWhileLearning => {
                     hook.more = hook.more.max(More::WhileLearning);
@@ -140,6 +143,7 @@ impl Network {
             propagators,
             scopes,
             suggesters,
+            followers,
             peers,
             wakes,
             events: Table::new(words, events.iter().copied()),
