@@ -122,12 +122,15 @@ impl Lowering<'_> {
         let takers = self.takers(views, &vec![Lit::TRUE; views.len()]);
         self.wants_learning |= views.len() > 64;
         self.engine.require((takers.len() >= views.len()).into());
+        let rows = self.counts.rows.len();
         for lits in &takers {
             self.at_most_of(lits, 1, &[]);
             if takers.len() == views.len() {
                 self.engine.clause(lits);
             }
         }
+        // Relaxing these counts costs more than the matching that it would amount to.
+        self.counts.rows.truncate(rows);
     }
 
     /// For each value, the literals for a view being present and having it.
