@@ -16,6 +16,8 @@ use crate::task::{Progress, Shard, Stats, Status, Summary, Task};
 const RACE_DELAYS: u32 = 10;
 /// After this many improvements in a row that each came at once, the search tries larger steps.
 const EASY_IMPROVEMENTS: u32 = 8;
+/// "At once" is within this many failures.
+const EASY_FAILURES: u64 = 100;
 
 /// One solution: the value of each `show`.
 #[derive(Clone, Debug)]
@@ -284,7 +286,7 @@ impl<'s, 'p> Search<'s, 'p> {
                     objective.at_most(best.saturating_sub(step))
                 }
             };
-            easy = if self.stats.failures <= failures + 100 { easy + 1 } else { 0 };
+            easy = if self.stats.failures <= failures + EASY_FAILURES { easy + 1 } else { 0 };
             failures = self.stats.failures;
             let mut steps = (1..easy.saturating_sub(EASY_IMPROVEMENTS).min(62))
                 .rev()

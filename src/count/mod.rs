@@ -24,10 +24,11 @@ use tree::Tree;
 
 /// A count that takes fewer nodes and solutions than this is not worth taking apart.
 const FEW_STEPS: u64 = 500;
-/// The most actions of a sweep, which take a second or two; for a shard, which may well throw them away; and for each
-/// node that a search seems to need.
+/// The most actions of a sweep, which take a second or two.
 const SWEEP_BUDGET: u64 = 1 << 28;
+/// The same for a shard, which may well throw them away.
 const SHARD_SWEEP_BUDGET: u64 = 1 << 23;
+/// The same for each node that a search seems to need.
 const ACTIONS_PER_NODE: f64 = 10.0;
 /// The most steps of a first look for symmetry, and the most for each such node.
 const SYMMETRY_BUDGET: u64 = 1 << 25;

@@ -37,5 +37,5 @@ pub use propagator::{Propagator, Subscriptions};
 pub use rivals::Rivals;
 pub use search::{Engine, Step};
 pub use store::{Cell, Conflict, Outcome, Store};
-pub use strategy::{Method, Settings};
+pub use strategy::{Method, Outlook, Settings};
 pub use table::Table;

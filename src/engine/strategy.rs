@@ -39,6 +39,34 @@ pub enum Method {
     Adaptive,
 }
 
+/// What a model's structure says of learning. Of two signs the later one counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outlook {
+    #[default]
+    Unknown,
+    /// Even long clauses pay, so it comes sooner and needs no trial.
+    PaysIfHard,
+    /// Plain search is bad at such models, so it comes at once.
+    Pays,
+    /// It must pass a trial, even where only a solution or two are wanted.
+    Doubtful,
+}
+
+impl Outlook {
+    pub fn note(&mut self, sign: Self) {
+        *self = sign.max(*self);
+    }
+
+    /// How many failures the adaptive method allows before it turns to learning.
+    fn patience(self) -> u64 {
+        match self {
+            Self::Pays => 0,
+            Self::PaysIfHard => 250,
+            Self::Unknown | Self::Doubtful => 1000,
+        }
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Settings {
     pub method: Method,
@@ -52,12 +80,7 @@ pub struct Settings {
     pub by_variable: bool,
     /// Without learning, prefer the variables whose values take most from their peers.
     pub weighs_peers: bool,
-    /// How many failures the adaptive method allows before it turns to learning.
-    pub patience: u64,
-    /// Whether learning must then pass a trial even where only a solution or two are wanted.
-    pub doubts_learning: bool,
-    /// Whether it needs no trial there, since even long clauses are known to pay.
-    pub trusts_learning: bool,
+    pub outlook: Outlook,
 }
 
 #[derive(Clone, Default)]
@@ -86,7 +109,7 @@ impl Engine {
         let next_review = match self.settings.method {
             Method::Plain | Method::Probe => u64::MAX,
             Method::Learn => 0,
-            Method::Adaptive => self.settings.patience / EARLY,
+            Method::Adaptive => self.settings.outlook.patience() / EARLY,
         };
         self.strategy = Strategy { wanted, next_review, ..Strategy::default() };
     }
@@ -134,9 +157,9 @@ impl Engine {
             (self.failures - last_failures) as f64 * (self.end - self.done) / (self.done - last_done);
         let is_rich =
             self.strategy.solutions * FAILURES_PER_SOLUTION > self.failures && !self.strategy.is_blocking();
-        let is_doubtful = self.settings.doubts_learning || !self.strategy.is_blocking();
+        let is_doubtful = self.settings.outlook == Outlook::Doubtful || !self.strategy.is_blocking();
         let is_early = self.settings.method == Method::Adaptive
-            && self.failures < self.settings.patience
+            && self.failures < self.settings.outlook.patience()
             && (is_doubtful || to_come < HOPELESS);
         if is_rich || is_early || to_come < NEARLY_DONE * self.failures as f64 {
             self.strategy.next_review += self.failures / if is_early { 1 } else { 2 };
@@ -149,7 +172,7 @@ impl Engine {
             Some((SHORTEST_TRIAL.max(self.failures / FAILURES_PER_TRIAL_CONFLICT), USEFUL_GLUE.0))
         } else {
             let rest = (to_come / FAILURES_TO_COME_PER_CONFLICT) as u64;
-            (self.failures > 0 && !self.settings.trusts_learning && rest < u32::MAX.into())
+            (self.failures > 0 && self.settings.outlook != Outlook::PaysIfHard && rest < u32::MAX.into())
                 .then(|| (rest.max(2 * self.failures), USEFUL_GLUE.1))
         };
         if let Some((length, useful_glue)) = trial.filter(|_| self.settings.method == Method::Adaptive) {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::distinct::unequal_variables;
 use super::{Lowering, Memo, Rules};
-use crate::engine::{Lit, State, Table};
+use crate::engine::{Lit, Outlook, State, Table};
 use crate::limits::Stop;
 use crate::model::{Op, Term, Unknown};
 
@@ -141,8 +141,10 @@ impl Lowering<'_> {
         let permutations = self.groups.iter().filter(|group| group.permuted.is_some());
         let permuted: usize = permutations.map(|group| group.words.len() * (group.words.len() - 1)).sum();
         let pairs: usize = (0..web.variables.len()).map(|vertex| web.beside.row(vertex).len()).sum();
-        self.settings.doubts_learning |= permuted < pairs;
-        self.settings.weighs_peers = permuted < pairs && pairs <= SPARSE * web.variables.len();
+        if permuted < pairs {
+            self.settings.outlook.note(Outlook::Doubtful);
+            self.settings.weighs_peers = pairs <= SPARSE * web.variables.len();
+        }
         if rules.any_solution
             && let Some(values) = self.interchangeable_values(rules, &web.variables)
         {

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::Lowering;
 
 use super::sums::Sum;
-use crate::engine::{Int, Lit, Role, State, bits};
+use crate::engine::{Int, Lit, Outlook, Role, State, bits};
 use crate::propagators::Row;
 
 /// A count is written as clauses if it takes no more than this many.
@@ -161,7 +161,7 @@ impl Lowering<'_> {
                 }
             }
             if sum.ints.len() > 1 {
-                self.settings.doubts_learning = true;
+                self.settings.outlook.note(Outlook::Doubtful);
                 sum.ints.iter().for_each(|&(_, total)| self.engine.declare(total.at_most(0), Role::Promoted));
                 sum.lits.extend(
                     words.iter().zip(covered).map(|(&word, covered)| (-1, Lit::among(word, covered))),

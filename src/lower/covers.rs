@@ -4,7 +4,7 @@
 //! each Boolean. Those that are left then speak of whole words at a time, as an exact cover.
 
 use super::Lowering;
-use crate::engine::{Enum, Lit, Method, State};
+use crate::engine::{Enum, Lit, Method, Outlook, State};
 use crate::model::{Op, Term};
 use crate::propagators::{CoverSearch, ExactCover};
 
@@ -61,7 +61,7 @@ impl<'m> Lowering<'m> {
                 .filter_map(|&(at, options)| self.item(options).inspect(|_| constraints[at] = Term::TRUE))
                 .collect();
             self.cover(items, &variables);
-            self.settings.doubts_learning = true;
+            self.settings.outlook.note(Outlook::Doubtful);
         }
         constraints.retain(|&constraint| constraint != Term::TRUE);
     }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Lowering;
 use super::views::MOST_LISTED;
-use crate::engine::{Method, Order};
+use crate::engine::{Method, Order, Outlook};
 use crate::model::{Op, Term, Terms};
 use crate::propagators::{Completion, Distances, Values};
 
@@ -62,7 +62,7 @@ impl Lowering<'_> {
         self.engine.post(Distances::new(members));
         others.retain(|&constraint| less(terms, constraint).is_none_or(|pair| !pairs.contains(&pair)));
         // It prunes from the first variable on, and gives learning nothing to work with.
-        self.settings.doubts_learning = true;
+        self.settings.outlook.note(Outlook::Doubtful);
         if self.settings.order == Order::Auto {
             self.settings.order = Order::Input;
         }

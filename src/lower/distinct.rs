@@ -6,7 +6,7 @@ use super::Lowering;
 use super::booleans::Lits;
 use super::distinct_sums::Group;
 use super::views::MOST_LISTED;
-use crate::engine::{ELSEWHERE, Enum, Lit, State};
+use crate::engine::{ELSEWHERE, Enum, Lit, Outlook, State};
 use crate::model::{Intervals, Op, Term, Terms};
 use crate::propagators::{DistinctBounds, DistinctWide, HallSets, HiddenSingles, Overlaps, Values, View};
 
@@ -120,7 +120,9 @@ impl Lowering<'_> {
     /// For views that do not line up: each value is taken at most once, and if none is to spare, once.
     fn distinct_by_value(&mut self, views: &[View]) {
         let takers = self.takers(views, &vec![Lit::TRUE; views.len()]);
-        self.wants_learning |= views.len() > 64;
+        if views.len() > 64 {
+            self.settings.outlook.note(Outlook::Pays);
+        }
         self.engine.require((takers.len() >= views.len()).into());
         let rows = self.counts.rows.len();
         for lits in &takers {

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::Lowering;
 use super::leftovers::{Leftover, Parts, Tally, families};
 use super::sums::Sum;
-use crate::engine::{Enum, Int, Lit, State, Table, bits};
+use crate::engine::{Enum, Int, Lit, Outlook, State, Table, bits};
 use crate::model::{Op, Term};
 use crate::propagators::{Claims, ValueSets};
 
@@ -84,7 +84,8 @@ impl Lowering<'_> {
         self.add_leftover_sums(&cages, &homes, &mut claims);
         if !claims.is_empty() {
             self.engine.post(claims);
-            (self.settings.trusts_learning, self.settings.by_variable) = (true, true);
+            self.settings.outlook.note(Outlook::PaysIfHard);
+            self.settings.by_variable = true;
         }
     }
 

@@ -158,8 +158,6 @@ struct Lowering<'m> {
     /// The terms other than variables that are in `narrowed`.
     pinned: Vec<Term>,
     region_totals: regions::Totals,
-    /// Whether the model is of a kind that plain search is bad at.
-    wants_learning: bool,
 }
 
 pub fn lower(terms: &mut Terms, mut rules: Rules, options: &Options, cache: &mut Cache) -> Problem {
@@ -267,7 +265,6 @@ impl<'m> Lowering<'m> {
             groups: Vec::new(),
             pinned: Vec::new(),
             region_totals: Default::default(),
-            wants_learning: false,
         }
     }
 

@@ -9,7 +9,7 @@ use super::Lowering;
 use super::booleans::Lits;
 use super::elimination::{Solved, eliminate};
 use super::forms::bare;
-use crate::engine::{Int, Lit, Method, Table};
+use crate::engine::{Int, Lit, Method, Outlook, Table};
 use crate::model::graph::Groups;
 use crate::model::{Intervals, Objective, Op, Term};
 use crate::propagators::{Cost, Parity};
@@ -149,7 +149,7 @@ impl Lowering<'_> {
         }
         if rows.iter().any(|(_, free)| free.count_ones() > 1) {
             self.parities.push(rows);
-            self.settings.doubts_learning = true;
+            self.settings.outlook.note(Outlook::Doubtful);
         }
     }
 

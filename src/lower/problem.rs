@@ -7,12 +7,9 @@ use super::sources::plain_lit;
 use super::trails::Trails;
 use super::walks::Route;
 use super::{Lowering, Memo};
-use crate::engine::{Engine, Int, Lit};
+use crate::engine::{Engine, Int, Lit, Outlook};
 use crate::model::{Assignment, Op, Term, Terms};
 use crate::propagators::{Input, View};
-
-/// The failures that `auto` allows plain search, where that has a chance.
-const PATIENCE: u64 = 1000;
 
 #[derive(Clone)]
 pub struct Problem {
@@ -40,14 +37,9 @@ impl Lowering<'_> {
     ) -> Problem {
         let is_boolean = |(variable, _): &&(Term, Input)| self.terms.is_boolean(*variable);
         let mostly_boolean = 2 * variables.iter().filter(is_boolean).count() >= variables.len();
-        self.settings.patience = if (mostly_boolean || self.wants_learning) && !self.settings.doubts_learning
-        {
-            0
-        } else if self.settings.trusts_learning && !self.settings.doubts_learning {
-            PATIENCE / 4
-        } else {
-            PATIENCE
-        };
+        if mostly_boolean {
+            self.settings.outlook.note(Outlook::Pays);
+        }
         if self.settings.stop.requested() {
             self.engine.abandon();
         }

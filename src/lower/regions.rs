@@ -12,7 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::Lowering;
 use super::graphs::Link;
 use super::sums::Sum;
-use crate::engine::{Int, Lit, State, Table};
+use crate::engine::{Int, Lit, Outlook, State, Table};
 use crate::model::graph::Graph;
 use crate::model::{Op, Term};
 use crate::propagators::{Reach, Regions, neighbors};
@@ -58,7 +58,7 @@ impl Lowering<'_> {
         // Links may depend on the totals of earlier regions, so the latest go first.
         while let Some(&latest) = self.region_totals.keys().max() {
             let mut board = self.board(latest);
-            self.wants_learning = true;
+            self.settings.outlook.note(Outlook::Pays);
             let mut sums: Vec<_> =
                 self.region_totals.extract_if(.., |&other, _| same_links(other, latest)).collect();
             sums.retain(|(term, totals)| {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 
 use super::Lowering;
-use crate::engine::{Int, Method};
+use crate::engine::{Int, Method, Outlook};
 use crate::model::{Formula, Objective, Op, Term};
 use crate::propagators::{Route, Stage, Values};
 
@@ -71,7 +71,7 @@ impl Lowering<'_> {
             }
         }
         self.engine.post(Route::new(stages, (sign, total), -least as f64));
-        self.settings.doubts_learning = true;
+        self.settings.outlook.note(Outlook::Doubtful);
         Some(())
     }
 

@@ -1,7 +1,7 @@
 //! `no_overlap` and `cumulative`.
 
 use super::Lowering;
-use crate::engine::{Int, Lit};
+use crate::engine::{Int, Lit, Outlook};
 use crate::model::Term;
 use crate::propagators::{Cumulative, Disjunctive, Task};
 
@@ -24,7 +24,8 @@ impl Lowering<'_> {
             .map(|(&start, length)| (self.int(start), length))
             .collect();
         if tasks.len() > 1 {
-            (self.settings.bounds_last, self.wants_learning) = (true, true);
+            self.settings.bounds_last = true;
+            self.settings.outlook.note(Outlook::Pays);
             let disjunctive = Disjunctive::new(tasks, || self.engine.new_lit());
             self.engine.post(disjunctive);
         }
@@ -42,7 +43,7 @@ impl Lowering<'_> {
             |((&start, &length), need)| Task { start: self.int(start), length: self.int(length), need };
         let tasks = starts.iter().zip(lengths).zip(needs).map(task).collect();
         let condition = !self.any(unless);
-        self.wants_learning = true;
+        self.settings.outlook.note(Outlook::Pays);
         self.engine.post(Cumulative::new(tasks, capacity, condition));
     }
 }

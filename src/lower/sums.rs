@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Lowering;
 
-use crate::engine::{Int, Lit, State, bits};
+use crate::engine::{Int, Lit, Outlook, State, bits};
 use crate::model::{Op, Term};
 use crate::propagators::{Equal, Linear, Precedes, Total, Values, View};
 
@@ -248,7 +248,7 @@ impl Lowering<'_> {
             && let Some(total) = least.and_then(|total| self.as_total(&sum, total))
         {
             // Its reasons name every variable.
-            self.settings.doubts_learning = true;
+            self.settings.outlook.note(Outlook::Doubtful);
             return self.engine.post(total);
         }
         if unless.is_empty() {

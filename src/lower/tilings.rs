@@ -3,7 +3,7 @@
 //! If no value is to spare, the values are an exact cover.
 
 use super::Lowering;
-use crate::engine::{Lit, State};
+use crate::engine::{Lit, Outlook, State};
 use crate::model::Intervals;
 use crate::propagators::View;
 
@@ -21,7 +21,7 @@ impl Lowering<'_> {
             .flat_map(|view| self.engine.positions(view.variable).map(|at| view.at(at)))
             .collect();
         (values.size() == views.len() as u64).then_some(())?;
-        self.settings.doubts_learning = true;
+        self.settings.outlook.note(Outlook::Doubtful);
         COVERED.contains(&views.len()).then_some(())?;
         // By word: how many places its variable has. The one with the fewest is tried first.
         let mut sizes = vec![0; self.engine.word_count()];

@@ -62,7 +62,7 @@ impl Circulation {
         let (Pipe { amount, factor, .. }, flow) =
             (self.pipes[end as usize / 2], self.flows[end as usize / 2]);
         let (low, high) = store.bounds(amount);
-        if (end % 2 == 0) == (sign > 0) {
+        if end.is_multiple_of(2) == (sign > 0) {
             (flow >= factor * high).then(|| amount.at_most(high))
         } else {
             (flow <= factor * low).then(|| amount.at_least(low))
@@ -82,7 +82,7 @@ impl Circulation {
                 let mut node = node as usize;
                 while node != start as usize {
                     let end = self.reached[node].1;
-                    self.add_flow(end as usize / 2, if end % 2 == 0 { sign } else { -sign });
+                    self.add_flow(end as usize / 2, if end.is_multiple_of(2) { sign } else { -sign });
                     node = self.node(end);
                 }
                 return Ok(());
