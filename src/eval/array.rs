@@ -129,6 +129,7 @@ impl Array {
 
     /// The first of the short lists in `known` that equals this one, which joins them if there is room.
     #[inline]
+    #[expect(clippy::mutable_key_type, reason = "neither hashing nor equality reads the cells")]
     pub(super) fn original<'a>(self: &'a Rc<Self>, known: &mut FxHashSet<Rc<Self>>) -> &'a Rc<Self> {
         const LONGEST: usize = 32;
         const MOST_KNOWN: usize = 4096;
