@@ -179,7 +179,9 @@ impl Activity {
                 values.for_each(|item| self.raise(item, credit));
             }
         }
-        self.increment /= decay;
+        // Credit that is spread over single values takes longer to tell them apart.
+        let is_by_value = !self.by_variable && self.items.len() > self.values.len();
+        self.increment /= if is_by_value { decay.sqrt() } else { decay };
         if self.increment > 1e100 {
             self.items.iter_mut().for_each(|item| item.activity /= self.increment);
             self.increment = 1.0;

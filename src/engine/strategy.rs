@@ -10,6 +10,8 @@ use super::store::Reason;
 use super::{Engine, Lit, Order};
 use crate::limits::Stop;
 
+/// The failures that the adaptive method allows plain search, where that has a chance.
+const PATIENCE: u64 = 1000;
 /// Plain search goes on while it seems to have at most this many times its work still to do.
 const NEARLY_DONE: f64 = 3.0;
 /// A trial of learning lasts for one conflict in this many failures so far.
@@ -44,7 +46,7 @@ pub enum Method {
 pub enum Outlook {
     #[default]
     Unknown,
-    /// Even long clauses pay, so it comes sooner and needs no trial.
+    /// Even long clauses pay, so it needs no trial.
     PaysIfHard,
     /// Plain search is bad at such models, so it comes at once.
     Pays,
@@ -57,13 +59,8 @@ impl Outlook {
         *self = sign.max(*self);
     }
 
-    /// How many failures the adaptive method allows before it turns to learning.
     fn patience(self) -> u64 {
-        match self {
-            Self::Pays => 0,
-            Self::PaysIfHard => 250,
-            Self::Unknown | Self::Doubtful => 1000,
-        }
+        if self == Self::Pays { 0 } else { PATIENCE }
     }
 }
 
