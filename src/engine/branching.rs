@@ -143,10 +143,9 @@ impl Branching {
         if order == Order::Auto && words.len() <= MOST_COMPARED {
             // The fixed ones move to the front, where deeper nodes need not look at them.
             for at in *settled as usize..words.len() {
-                if is_single(store.words[words[at] as usize]) {
-                    words.swap(*settled as usize, at);
-                    *settled += 1;
-                }
+                let is_fixed = is_single(store.words[words[at] as usize]);
+                words.swap(std::hint::select_unpredictable(is_fixed, *settled as usize, at), at);
+                *settled += u32::from(is_fixed);
             }
         }
         let variable = |at: usize| {

@@ -20,6 +20,8 @@ impl Reason {
     pub const CHOICE: Reason = Reason { source: u32::MAX, data: 0 };
     /// True of every solution still wanted.
     pub const AXIOM: Reason = Reason { source: u32::MAX - 1, data: 0 };
+    /// The same, for a value that its peers have lost already.
+    pub const CLUE: Reason = Reason { data: 1, ..Self::AXIOM };
     /// The data is the clause.
     pub const CLAUSE: u32 = u32::MAX - 2;
     /// The data is the word whose fixed value was removed from its peers.

@@ -121,6 +121,9 @@ impl Network {
                 _ => store.assign(lit, Reason::AXIOM)?,
             }
         }
+        for (word, mask) in lits.iter().filter_map(|lit| lit.as_mask()).filter(|&(_, mask)| is_single(mask)) {
+            store.assign(Lit::among(word, mask), Reason::CLUE)?;
+        }
         // A mask of every bit holds of any word, a bound's too.
         narrowed
             .iter()
@@ -193,12 +196,12 @@ impl Network {
         // Neighboring words mostly wake the same block, so that is gathered in a register.
         let (mut gathered, has_clauses) = (Wake::default(), !self.clauses.is_empty());
         let enough = if store.explaining { More::WhileLearning } else { More::Always };
-        while let Some(&Entry { claim, old, .. }) = store.trail.get(self.head) {
+        while let Some(&Entry { claim, old, reason }) = store.trail.get(self.head) {
             self.head += 1;
             let (word, is_mask) = (claim.index(), !claim.is_bound());
             let new = if is_mask { old & claim.payload } else { claim.payload };
             let last = if is_mask && is_single(new) { new } else { 0 };
-            if last != 0 {
+            if last != 0 && reason != Reason::CLUE {
                 remove_from_peers(self.peers.row(word), store, claim.word, new)?;
             }
             if has_clauses {
