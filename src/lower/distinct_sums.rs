@@ -159,12 +159,12 @@ impl Lowering<'_> {
         let tally = |group: &Group| {
             Some(Tally { total: bits(group.permuted?).sum::<usize>() as i64, items: group.words[..].into() })
         };
-        let units: Vec<Tally> = self.groups.iter().filter_map(tally).collect();
-        if units.is_empty() || cages.len() < 2 {
+        let families = families(self.groups.iter().filter_map(tally), homes.rows());
+        if families.is_empty() || cages.len() < 2 {
             return;
         }
         let (parts, mut leftovers) = (Parts::new(cages, homes.rows()), Vec::new());
-        for units in families(&units, homes.rows()).into_iter().map(|family| &units[family]) {
+        for units in &families {
             let longest = (LONGEST_IMPLIED + 1).min(units[0].items.len() - 1);
             leftovers.extend(parts.leftovers(units, units.len(), longest));
         }

@@ -3,8 +3,6 @@
 //! The difference is one more total, of the few items where the two do not match. A search would
 //! need a long pigeonhole argument to find it.
 
-use std::ops::Range;
-
 use smallvec::SmallVec;
 
 use super::Lowering;
@@ -16,10 +14,10 @@ use crate::model::Term;
 const LARGEST_FAMILY: usize = 64;
 /// The steps of the search for bands, for each member of the family.
 const EFFORT: usize = 256;
-/// Smaller families of counts, and shorter counts, are left to the search.
+const MOST_FAMILIES: usize = 8;
+/// Smaller families of counts, and counts that are shorter on average, are left to the search.
 const SMALLEST_FAMILY: usize = 5;
-const SHORTEST_COUNT: usize = 3;
-const MOST_FAMILIES: usize = 6;
+const SHORTEST_COUNT: usize = 5;
 
 /// Numbered items that add up to a total.
 pub struct Tally {
@@ -34,19 +32,29 @@ pub struct Leftover {
     pub total: i64,
 }
 
-/// The runs of tallies that share no item. The items are below `items`.
-pub fn families(tallies: &[Tally], items: usize) -> Vec<Range<usize>> {
-    let (mut families, mut last_seen) = (Vec::<Range<usize>>::new(), vec![usize::MAX; items]);
-    for (at, tally) in tallies.iter().enumerate() {
-        let is_apart = |family: &&mut Range<usize>| {
-            family.len() < LARGEST_FAMILY
-                && tally.items.iter().all(|&item| !family.contains(&last_seen[item as usize]))
-        };
-        match families.last_mut().filter(is_apart) {
-            Some(family) => family.end += 1,
-            None => families.push(at..at + 1),
+impl Tally {
+    /// Whether its items are the other's, all moved by one amount, as a row's are the last row's.
+    fn is_shift_of(&self, other: &Self) -> bool {
+        let shifts = self.items.iter().zip(&other.items).map(|(a, b)| a.wrapping_sub(*b));
+        self.items.len() == other.items.len() && shifts.clone().min() == shifts.max()
+    }
+}
+
+/// Sorts tallies into families that share no item, as far as there is room. The items are below `items`.
+pub fn families(tallies: impl Iterator<Item = Tally>, items: usize) -> Vec<Vec<Tally>> {
+    // By item: a bit for each family that has it.
+    let (mut families, mut homes) = (Vec::<Vec<Tally>>::new(), vec![0u8; items]);
+    for tally in tallies {
+        let taken = tally.items.iter().fold(0, |taken, &item| taken | homes[item as usize]);
+        let open =
+            (0..families.len()).filter(|&at| taken >> at & 1 == 0 && families[at].len() < LARGEST_FAMILY);
+        let best = open.max_by_key(|&at| tally.is_shift_of(&families[at][0]));
+        let at = best.unwrap_or(families.len());
+        if at < MOST_FAMILIES {
+            families.resize_with(families.len().max(at + 1), Vec::new);
+            tally.items.iter().for_each(|&item| homes[item as usize] |= 1 << at);
+            families[at].push(tally);
         }
-        tally.items.iter().for_each(|&item| last_seen[item as usize] = at);
     }
     families
 }
@@ -173,21 +181,22 @@ impl Lowering<'_> {
         };
         let counts: Vec<(&[Term], i64)> = self.pinned.iter().filter_map(exact).collect();
         let total: usize = counts.iter().map(|(items, _)| items.len()).sum();
-        if counts.len() < 2 * SMALLEST_FAMILY || total < (SHORTEST_COUNT + 2) * counts.len() {
+        if counts.len() < 2 * SMALLEST_FAMILY || total < SHORTEST_COUNT * counts.len() {
             return;
         }
-        let mut variables = indexmap::IndexSet::<Term, rustc_hash::FxBuildHasher>::default();
+        let mut variables: Vec<Term> = counts.iter().flat_map(|(items, _)| *items).copied().collect();
+        variables.sort_unstable();
+        variables.dedup();
         let tally = |&(items, total): &(&[Term], i64)| Tally {
-            items: items.iter().map(|&item| variables.insert_full(item).0 as u32).collect(),
+            items: items.iter().map(|item| variables.partition_point(|other| other < item) as u32).collect(),
             total,
         };
-        let tallies: Vec<Tally> = counts.iter().map(tally).collect();
-        let mut families = families(&tallies, variables.len());
+        let mut families = families(counts.iter().map(tally), variables.len());
         families.retain(|family| family.len() >= SMALLEST_FAMILY);
-        for (at, later) in families.iter().enumerate().take(MOST_FAMILIES).skip(1) {
-            let parts = Parts::new(&tallies[later.clone()], variables.len());
-            for units in families[..at].iter().map(|family| &tallies[family.clone()]) {
-                let longest = 2 * units[0].items.len();
+        for (at, later) in families.iter().enumerate().skip(1) {
+            let parts = Parts::new(later, variables.len());
+            for units in &families[..at] {
+                let longest = 2 * units.iter().map(|unit| unit.items.len()).sum::<usize>() / units.len();
                 for Leftover { items, total } in parts.leftovers(units, units.len() / 2, longest) {
                     let lits =
                         items.iter().map(|&(item, factor)| (factor, self.lit(variables[item as usize])));

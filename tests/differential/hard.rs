@@ -36,8 +36,9 @@ pub fn tallies(rng: &mut Rng) -> Case {
     let region: Vec<usize> = places.collect();
     let mut case = case_of(vec![Variable::boolean("on").over(written(&board))]);
     let families: [&dyn Fn(usize) -> usize; 3] = [&|at| at / 6, &|at| at % 6, &|at| region[at]];
-    for family in sample(rng, &families, 3) {
-        for unit in 0..regions.max(6) {
+    let families = sample(rng, &families, 3);
+    for unit in 0..regions.max(6) {
+        for family in &families {
             let members: Vec<usize> = (0..board.len()).filter(|&at| family(at) == unit).collect();
             let total = members.iter().filter(|&&at| marks[at]).count();
             if !members.is_empty() && rng.u8(..16) > 0 {
