@@ -18,6 +18,8 @@ const MOST_FAMILIES: usize = 8;
 /// Smaller families of counts, and counts that are shorter on average, are left to the search.
 const SMALLEST_FAMILY: usize = 5;
 const SHORTEST_COUNT: usize = 5;
+/// With more on average the counts are a cover by pieces, whose families are accidents of order.
+const MOST_COUNTS_PER_VARIABLE: usize = 4;
 
 /// Numbered items that add up to a total.
 pub struct Tally {
@@ -187,6 +189,9 @@ impl Lowering<'_> {
         let mut variables: Vec<Term> = counts.iter().flat_map(|(items, _)| *items).copied().collect();
         variables.sort_unstable();
         variables.dedup();
+        if total > MOST_COUNTS_PER_VARIABLE * variables.len() {
+            return;
+        }
         let tally = |&(items, total): &(&[Term], i64)| Tally {
             items: items.iter().map(|item| variables.partition_point(|other| other < item) as u32).collect(),
             total,
