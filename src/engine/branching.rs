@@ -224,8 +224,7 @@ impl Branching {
         let variable = match domain {
             Domain::Values(variable) => variable,
             Domain::Bounds(int) => {
-                let (low, high) = store.bounds(int);
-                let middle = low + (high.abs_diff(low) / 2) as i64;
+                let middle = store.middle(int);
                 let upwards = order == Order::Auto && phases[int.at_most(0).index()] as i64 > middle;
                 return (if upwards { !int.at_most(middle) } else { int.at_most(middle) }, 2);
             }

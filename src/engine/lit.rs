@@ -300,6 +300,13 @@ pub trait State {
         (self.low(int), self.high(int))
     }
 
+    /// The last value of the lower half.
+    #[inline]
+    fn middle(&self, int: Int) -> i64 {
+        let (low, high) = self.bounds(int);
+        low + (high.abs_diff(low) / 2) as i64
+    }
+
     #[inline]
     fn fixed(&self, int: Int) -> Option<i64> {
         let (low, high) = self.bounds(int);

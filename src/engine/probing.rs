@@ -31,6 +31,7 @@ struct Passes {
     survivors: Vec<u64>,
     /// Whether to keep what follows from every value of a variable.
     lifts: bool,
+    /// What has followed from each value so far. It is empty between variables.
     common: Vec<Lit>,
     trials: Vec<Lit>,
     credit: i64,
@@ -80,11 +81,7 @@ impl Passes {
 
     /// Takes note of a probe that did not fail, whose changes follow `mark`.
     fn note_survivor(&mut self, store: &Store, mark: Mark, is_first: bool) {
-        if is_first {
-            self.common.clear();
-        } else {
-            self.common.iter_mut().for_each(|lit| lit.payload |= store.words[lit.index()]);
-        }
+        self.common.iter_mut().for_each(|lit| lit.payload |= store.words[lit.index()]);
         for (word, _) in store.trail[mark.trail as usize..].iter().filter_map(|entry| entry.claim.as_mask()) {
             let domain = store.words[word as usize];
             self.survivors[word as usize] |= if is_single(domain) { domain } else { 0 };
@@ -165,8 +162,7 @@ impl Engine {
             Domain::Values(values) => trials.extend(store.positions(values).map(|at| values.is(at))),
             // Halves, since shaving a wide range value by value could take for ever.
             Domain::Bounds(int) => {
-                let lower =
-                    int.at_most(store.low(int) + (store.high(int).abs_diff(store.low(int)) / 2) as i64);
+                let lower = int.at_most(store.middle(int));
                 trials.extend([lower, !lower]);
             }
         }
@@ -185,7 +181,7 @@ impl Engine {
             }
             self.store.undo(mark);
             self.network.head = mark.trail as usize;
-            passes.common.retain(|&lit| lifts && !self.store.holds(lit));
+            passes.common.retain(|&lit| !self.store.holds(lit));
             if outcome.is_err() {
                 self.keep_finding(&[!lit], passes)?;
             }

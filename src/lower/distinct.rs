@@ -99,12 +99,7 @@ impl Lowering<'_> {
         }
         match line_up(&views) {
             Some(members) if span(&members).1 <= 64 => self.distinct_in_one_word(&members),
-            Some(members)
-                if self.are_roomy(&views)
-                    || members.iter().all(|&(variable, base)| {
-                        (variable.size, base) == (members[0].0.size, members[0].1)
-                    }) =>
-            {
+            Some(members) if self.are_roomy(&views) || DistinctWide::are_aligned(&members) => {
                 self.distinct_in_several(members)
             }
             _ => self.distinct_by_value(&views),
@@ -229,12 +224,11 @@ impl Lowering<'_> {
     }
 
     fn distinct_in_several(&mut self, members: Vec<Member>) {
-        let (first, base) = members[0];
-        if members.iter().all(|&(variable, other)| (variable.size, other) == (first.size, base)) {
+        if DistinctWide::are_aligned(&members) {
             let union = |word| {
                 members.iter().fold(0, |values, &(variable, _)| values | self.engine.mask(variable, word))
             };
-            let unions: Vec<u64> = (0..first.word_count()).map(union).collect();
+            let unions: Vec<u64> = (0..members[0].0.word_count()).map(union).collect();
             let values: usize = unions.iter().map(|values| values.count_ones() as usize).sum();
             self.engine.require((values >= members.len()).into());
             for (&values, word) in unions.iter().zip(0..).filter(|_| values == members.len()) {

@@ -8,7 +8,6 @@ use crate::engine::{Enum, Lit, Outcome, Past, Propagator, State, Store, Subscrip
 pub struct DistinctWide {
     /// Each with the value of its position 0.
     members: Vec<(Enum, i64)>,
-    /// Whether a value is the same bit of the same word of each.
     is_aligned: bool,
 }
 
@@ -17,9 +16,12 @@ impl DistinctWide {
     pub const MOST_WORDS: usize = 256;
 
     pub fn new(members: Vec<(Enum, i64)>) -> Self {
-        let is_aligned =
-            members.windows(2).all(|pair| (pair[0].0.size, pair[0].1) == (pair[1].0.size, pair[1].1));
-        Self { members, is_aligned }
+        Self { is_aligned: Self::are_aligned(&members), members }
+    }
+
+    /// Whether a value is the same bit of the same word of each.
+    pub fn are_aligned(members: &[(Enum, i64)]) -> bool {
+        members.windows(2).all(|pair| (pair[0].0.size, pair[0].1) == (pair[1].0.size, pair[1].1))
     }
 }
 
